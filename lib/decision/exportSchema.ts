@@ -1,0 +1,112 @@
+import { z } from 'zod';
+import { hostMapSchema } from './HostColumns';
+import { ID_PATTERN } from './id';
+import { CERTAINTIES, ERROR_KINDS, EVIDENCE, NOT_RUN_CAUSES, STEP_KINDS } from './model';
+import { timeSchema } from './time';
+
+export const EXPORT_FORMAT = 'whyhere/v1';
+
+const text = z.string().nullable().default(null);
+const amount = z.number().nullable().default(null);
+const count = z.int().min(0);
+const names = z.array(z.string()).default([]);
+const id = z.string().regex(ID_PATTERN, 'must be 1 to 200 URL-safe characters');
+const numbersByHost = hostMapSchema.meta({ type: 'object', additionalProperties: { type: ['number', 'null'] } });
+const textsByHost = hostMapSchema.meta({
+  type: 'object',
+  additionalProperties: { type: 'array', items: { type: 'string' } },
+});
+
+export const subjectSchema = z.object({ kind: z.string().min(1), id: z.string() });
+export const flavorSchema = z.object({ name: z.string(), vcpus: amount, memoryMb: amount, diskGb: amount });
+
+const stepSchema = z.object({
+  name: z.string(),
+  kind: z.enum(STEP_KINDS).default('unknown'),
+  description: text,
+  parameters: z.array(z.object({ name: z.string(), value: z.string() })).default([]),
+  saw: z.enum(['all', 'survivors']).optional(),
+  multiplier: amount,
+  multiplierInferred: z.boolean().default(false),
+  transform: z.enum(['none', 'tanh']).default('none'),
+  scores: numbersByHost.nullish().describe('What the step added, multiplier included.'),
+  activations: numbersByHost.nullish().describe('Raw outputs, before the transform and the multiplier.'),
+  rejected: textsByHost.nullish().describe('Each host that the step objects to, with its reasons where known.'),
+  unnamedRejections: count.default(0),
+});
+
+const explanationSchema = z.object({
+  verdict: z.string(),
+  winner: z.string().nullable(),
+  tiedWith: z.array(z.string()),
+  gap: z.number().nullable(),
+  certainty: z.enum(CERTAINTIES).nullable(),
+  finalScores: numbersByHost,
+  deletedHosts: textsByHost,
+  stepImpacts: z.array(
+    z.object({
+      step: z.string(),
+      scoreBefore: z.number().nullable(),
+      scoreAfter: z.number().nullable(),
+      scoreDelta: z.number().nullable(),
+      competitorsRemoved: count,
+      promotedToFirst: z.boolean(),
+    }),
+  ),
+  criticalSteps: z.array(z.string()),
+  undecidableSteps: z.array(z.string()),
+});
+
+/** What an entry needs in order to be listed, even when the rest of it is invalid. */
+export const exportedIdentitySchema = z.object({
+  id,
+  subject: subjectSchema,
+  requestId: text.catch(null),
+  requestedAt: timeSchema.nullable().catch(null),
+});
+
+export const exportedDecisionSchema = z.object({
+  id,
+  subject: subjectSchema,
+  requestId: text,
+  requestedAt: timeSchema.nullable().default(null),
+  eventType: text,
+  pipeline: text,
+  evidence: z.enum(EVIDENCE).default('recorded'),
+  outcome: z.string().min(1).optional(),
+  aliases: z.array(id).default([]),
+  source: z.string().default('export'),
+  globalRequestId: text,
+  ordinal: count.default(0),
+  zone: text,
+  flavor: flavorSchema.nullable().default(null),
+  cluster: text,
+  namespace: text,
+  demo: z.boolean().default(false),
+  kept: z.boolean().default(false),
+  error: text,
+  errorKind: z.enum(ERROR_KINDS).nullish(),
+  warnings: names,
+  offered: count.nullish().describe('Hosts at the start. A summary names fewer, or gives null.'),
+  input: numbersByHost.nullish(),
+  steps: z.array(stepSchema).default([]),
+  stepsNotRun: z
+    .array(
+      z.object({
+        name: z.string(),
+        kind: z.enum(STEP_KINDS).default('unknown'),
+        cause: z.enum(NOT_RUN_CAUSES).default('not-recorded'),
+        detail: text,
+        description: text,
+      }),
+    )
+    .default([]),
+  trimmed: names,
+  recorded: z
+    .object({ outcome: text, ranking: names, totals: numbersByHost.nullish() })
+    .optional()
+    .describe("The scheduler's own result, where the record gives one."),
+  explanation: explanationSchema.partial().nullish(),
+});
+
+export type ExportedDecision = z.output<typeof exportedDecisionSchema>;

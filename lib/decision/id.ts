@@ -1,0 +1,19 @@
+import { sha256 } from '@noble/hashes/sha2.js';
+import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
+
+export const ID_PATTERN = /^[\w~-][\w.~-]{0,199}$/;
+
+/**
+ * Links depend on this staying as it is. The date leads so that a dead link can still say how old its decision was.
+ * 80 bits keep a collision among a billion decisions below one chance in a million.
+ */
+export function deriveId(requestedAt: string | null, identity: readonly (string | number | null)[]): string {
+  const hash = bytesToHex(sha256(utf8ToBytes(JSON.stringify([requestedAt, ...identity]))).subarray(0, 10));
+  return requestedAt === null ? hash : `${requestedAt.slice(0, 10).replaceAll('-', '')}-${hash}`;
+}
+
+/** The UTC day of the decision behind an id, as `2026-01-31`, if the id tells. */
+export function dayOfId(id: string): string | null {
+  const match = /^(\d{4})(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])-[\da-f]{20}$/.exec(id);
+  return match && match.slice(1).join('-');
+}

@@ -1,0 +1,18 @@
+const MIB = 2 ** 20;
+
+export const LIMITS = {
+  hosts: 20_000,
+  steps: 200,
+  jsonBytes: 256 * MIB,
+  yamlBytes: 64 * MIB,
+  uploadBytes: 64 * MIB,
+  nesting: 100,
+  /** Values that YAML aliases may add to a file. */
+  aliasedValues: 5_000_000,
+  /** Below this, no sum over all steps overflows. */
+  score: 1e300,
+} as const;
+
+export function inMiB(bytes: number): string {
+  return `${bytes / MIB} MiB`;
+}

@@ -1,0 +1,117 @@
+export const EVIDENCE = ['recorded', 'summary', 'replayed'] as const;
+export type Evidence = (typeof EVIDENCE)[number];
+
+export const CERTAINTIES = ['low', 'medium', 'high', 'perfect'] as const;
+export type Certainty = (typeof CERTAINTIES)[number];
+
+/** Open-ended: an export from a later release may carry outcomes that are not listed here. */
+export type Outcome =
+  'placed' | 'would-place' | 'no-host' | 'no-candidates' | 'not-attempted' | 'error' | 'unknown' | (string & {});
+
+export const STEP_KINDS = ['filter', 'weigher', 'unknown'] as const;
+export type StepKind = (typeof STEP_KINDS)[number];
+
+/** What one step did with one host. */
+export const Mark = {
+  /** An earlier step had removed the host, so this one never saw it. */
+  NotShown: 0,
+  Scored: 1,
+  Rejected: 2,
+  /** Kept, with no entry of its own: nothing is added. */
+  Passed: 3,
+} as const;
+
+export interface Subject {
+  kind: string;
+  id: string;
+}
+
+export interface Flavor {
+  name: string;
+  vcpus: number | null;
+  memoryMb: number | null;
+  diskGb: number | null;
+}
+
+/** Its columns are indexed like `Decision.hosts`. */
+export interface Step {
+  name: string;
+  kind: StepKind;
+  description: string | null;
+  parameters: { name: string; value: string }[];
+  saw: 'all' | 'survivors';
+  multiplier: number | null;
+  multiplierInferred: boolean;
+  /** What turns an activation into a score, before the multiplier. */
+  transform: 'none' | 'tanh';
+  marks: Uint8Array;
+  /** What the step added, multiplier included. 0 unless the host is `Scored`; NaN if it is, but the amount is unknown. */
+  scores: Float64Array;
+  /** The step's raw output, where the record gives it apart from the scores. */
+  activations: Float64Array | null;
+  reasons: Map<number, string[]>;
+  /** Hosts that the step removed and the record counts without naming. */
+  unnamedRejections: number;
+}
+
+export const NOT_RUN_CAUSES = ['skipped', 'failed', 'not-initialised', 'not-recorded'] as const;
+
+export interface StepNotRun {
+  name: string;
+  kind: StepKind;
+  cause: (typeof NOT_RUN_CAUSES)[number];
+  detail: string | null;
+  description: string | null;
+}
+
+export const ERROR_KINDS = ['invalid-record', 'pipeline'] as const;
+
+export interface DecisionError {
+  kind: (typeof ERROR_KINDS)[number];
+  message: string;
+}
+
+/** The scheduler's own result, which stands even where recomputing gives another. */
+export interface RecordedResult {
+  outcome: Outcome | null;
+  /** Host positions, best first. It may cover only the top hosts. */
+  ranking: number[];
+  /** NaN for a host that has no recorded total. */
+  totals: Float64Array | null;
+}
+
+/** One scheduling attempt, whichever scheduler made it. NaN in a column means "not recorded". */
+export interface Decision {
+  id: string;
+  aliases: string[];
+  /** The kind of record that it was read from. */
+  source: string;
+  subject: Subject;
+  requestId: string | null;
+  globalRequestId: string | null;
+  requestedAt: string | null;
+  /** Orders a subject's attempts that share one timestamp. */
+  ordinal: number;
+  eventType: string | null;
+  pipeline: string | null;
+  zone: string | null;
+  flavor: Flavor | null;
+  evidence: Evidence;
+  cluster: string | null;
+  /** The access scope. Null is cluster-wide. */
+  namespace: string | null;
+  demo: boolean;
+  kept: boolean;
+  /** In UTF-8 order, so that among equal scores the lowest position wins. */
+  hosts: string[];
+  /** How many hosts there were at the start. A summary may name fewer, or not say. */
+  offered: number | null;
+  input: Float64Array;
+  steps: Step[];
+  stepsNotRun: StepNotRun[];
+  /** Positions of hosts that survived every step but were cut from the scheduler's reply. */
+  trimmed: number[];
+  recorded: RecordedResult;
+  error: DecisionError | null;
+  warnings: string[];
+}

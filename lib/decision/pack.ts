@@ -1,0 +1,81 @@
+import { createDecision, createStep } from './create';
+import type { Decision, RecordedResult, Step } from './model';
+
+/**
+ * A decision as bytes, for the archive and the browser:
+ *
+ *     uint32 version │ uint32 header length │ header JSON │ padding to 8 │ float64 columns │ one mark column a step
+ *
+ * Numbers are little-endian. Float columns are the input, the recorded totals, then each step's scores and activations.
+ */
+const VERSION = 1;
+const PREFIX_BYTES = 8;
+
+interface StepHeader extends Omit<Step, 'marks' | 'scores' | 'activations' | 'reasons'> {
+  activations: boolean;
+  reasons: [number, string[]][];
+}
+
+interface Header extends Omit<Decision, 'input' | 'steps' | 'recorded'> {
+  steps: StepHeader[];
+  recorded: Omit<RecordedResult, 'totals'> & { totals: boolean };
+}
+
+function columnsStart(headerBytes: number): number {
+  return PREFIX_BYTES + Math.ceil(headerBytes / 8) * 8;
+}
+
+export function packDecision(decision: Decision): Uint8Array<ArrayBuffer> {
+  const { input, steps, recorded, ...facts } = decision;
+  const header: Header = {
+    ...facts,
+    recorded: { outcome: recorded.outcome, ranking: recorded.ranking, totals: recorded.totals !== null },
+    steps: steps.map(({ marks: _marks, scores: _scores, activations, reasons, ...step }) => ({
+      ...step,
+      activations: activations !== null,
+      reasons: [...reasons].sort(([a], [b]) => a - b),
+    })),
+  };
+  const json = new TextEncoder().encode(JSON.stringify(header));
+  const floats = [input, recorded.totals, ...steps.flatMap((step) => [step.scores, step.activations])];
+  const columns = [...floats.filter((column) => column !== null), ...steps.map((step) => step.marks)];
+
+  let offset = columnsStart(json.length);
+  const bytes = new Uint8Array(columns.reduce((size, column) => size + column.byteLength, offset));
+  new Uint32Array(bytes.buffer, 0, 2).set([VERSION, json.length]);
+  bytes.set(json, PREFIX_BYTES);
+  for (const column of columns) {
+    bytes.set(new Uint8Array(column.buffer, column.byteOffset, column.byteLength), offset);
+    offset += column.byteLength;
+  }
+  return bytes;
+}
+
+export function unpackDecision(packed: Uint8Array): Decision {
+  // A Float64Array needs an aligned start, which a slice of a larger buffer may lack.
+  const bytes = packed.byteOffset % 8 === 0 ? packed : new Uint8Array(packed);
+  const [version, headerBytes] = new Uint32Array(bytes.buffer, bytes.byteOffset, 2);
+  if (version !== VERSION)
+    throw new Error(`This decision is packed in version ${version}, which this release cannot read.`);
+  const header = JSON.parse(
+    new TextDecoder().decode(bytes.subarray(PREFIX_BYTES, PREFIX_BYTES + headerBytes)),
+  ) as Header;
+
+  const hostCount = header.hosts.length;
+  let offset = bytes.byteOffset + columnsStart(headerBytes);
+  const advance = (size: number): number => (offset += size) - size;
+  const floats = (): Float64Array => new Float64Array(bytes.buffer, advance(hostCount * 8), hostCount);
+
+  const input = floats();
+  const totals = header.recorded.totals ? floats() : null;
+  const numbers = header.steps.map((step) => ({ scores: floats(), activations: step.activations ? floats() : null }));
+  const steps = header.steps.map((step, position) =>
+    createStep(step.name, hostCount, {
+      ...step,
+      ...numbers[position],
+      marks: new Uint8Array(bytes.buffer, advance(hostCount), hostCount),
+      reasons: new Map(step.reasons),
+    }),
+  );
+  return createDecision({ ...header, input, steps, recorded: { ...header.recorded, totals } });
+}

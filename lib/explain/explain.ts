@@ -1,0 +1,31 @@
+import type { Decision } from '../decision/model';
+import { findBest, findStandings } from './findStandings';
+import { leaveOneOut } from './leaveOneOut';
+import { measureStepImpacts } from './measureStepImpacts';
+import type { Explanation, Findings } from './types';
+import { writeVerdict } from './writeVerdict';
+
+export function explain(decision: Decision): Explanation {
+  const standings = findStandings(decision);
+  const { winner } = standings;
+  const withoutStep = leaveOneOut(decision, standings);
+
+  const criticalSteps: number[] = [];
+  const undecidableSteps: number[] = [];
+  withoutStep.forEach((without, position) => {
+    const step = decision.steps[position];
+    if (winner !== null && without.winner !== null && without.winner !== winner) criticalSteps.push(position);
+    const splitUnknown = winner !== null && without.winner === null && step.kind !== 'filter' && standings.gap !== null;
+    if (without.unseenHosts.length > 0 || step.unnamedRejections > 0 || splitUnknown) undecidableSteps.push(position);
+  });
+
+  const findings: Findings = {
+    ...standings,
+    inputFavourite: findBest(decision.input),
+    stepImpacts: measureStepImpacts(decision, standings),
+    withoutStep,
+    criticalSteps,
+    undecidableSteps,
+  };
+  return { ...findings, verdict: writeVerdict(decision, findings) };
+}

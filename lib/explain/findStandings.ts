@@ -1,0 +1,102 @@
+import { Mark, type Decision, type Outcome } from '../decision/model';
+import { certaintyOfGap } from './certainty';
+import { SURVIVED, type Standings } from './types';
+
+/** The position of the highest known score, the lowest position among equals. */
+export function findBest(scores: Float64Array, except = -1): number | null {
+  let best: number | null = null;
+  let top = -Infinity;
+  for (let host = 0; host < scores.length; host++) {
+    if (scores[host] > top && host !== except) {
+      top = scores[host];
+      best = host;
+    }
+  }
+  return best;
+}
+
+type Totals = Pick<Standings, 'finalScores' | 'removedBy' | 'removedCounts'>;
+
+/** Adds in step order, which repeats the scheduler's arithmetic bit for bit. */
+function addUp({ input, steps, recorded }: Decision): Totals {
+  const finalScores = input.slice();
+  const removedBy = new Int16Array(input.length).fill(SURVIVED);
+  const removedCounts = steps.map(({ marks, scores, unnamedRejections }, step) => {
+    let removed = unnamedRejections;
+    for (let host = 0; host < marks.length; host++) {
+      if (marks[host] === Mark.Scored) finalScores[host] += scores[host];
+      else if (marks[host] === Mark.Rejected && removedBy[host] === SURVIVED) {
+        removedBy[host] = step;
+        finalScores[host] = NaN;
+        removed++;
+      }
+    }
+    return removed;
+  });
+  recorded.totals?.forEach((total, host) => {
+    if (!Number.isNaN(total) && removedBy[host] === SURVIVED) finalScores[host] = total;
+  });
+  return { finalScores, removedBy, removedCounts };
+}
+
+function findOutcome(decision: Decision, survivorCount: number | null, winner: number | null): Outcome {
+  if (decision.recorded.outcome !== null) return decision.recorded.outcome;
+  if (decision.error) return 'error';
+  if (winner !== null) return 'placed';
+  if (decision.offered === 0) return 'no-candidates';
+  return survivorCount === 0 ? 'no-host' : 'unknown';
+}
+
+export function isPlacement(outcome: Outcome): boolean {
+  return outcome === 'placed' || outcome === 'would-place';
+}
+
+export function findStandings(decision: Decision): Standings {
+  const totals = addUp(decision);
+  const { finalScores, removedBy, removedCounts } = totals;
+  const { ranking } = decision.recorded;
+  const survivorCount =
+    decision.offered === null ? null : removedCounts.reduce((left, removed) => left - removed, decision.offered);
+
+  let scored = 0;
+  for (let host = 0; host < finalScores.length; host++) if (!Number.isNaN(finalScores[host])) scored++;
+  const best = findBest(finalScores);
+  const soleSurvivor = survivorCount === 1 && removedBy.includes(SURVIVED) ? removedBy.indexOf(SURVIVED) : null;
+  // With a survivor's score unknown, the best known score proves nothing.
+  const first = ranking.at(0) ?? (scored === survivorCount ? best : soleSurvivor);
+
+  const outcome = findOutcome(decision, survivorCount, first);
+  const winner = isPlacement(outcome) ? first : null;
+  const standings: Standings = {
+    ...totals,
+    outcome,
+    survivorCount,
+    winner,
+    runnerUp: null,
+    tiedWith: [],
+    gap: null,
+    certainty: null,
+    overruled: null,
+    lastRemovingStep: null,
+  };
+  if (winner === null) {
+    const last = removedCounts.findLastIndex((removed) => removed > 0);
+    if (outcome === 'no-host' && survivorCount === 0 && last >= 0) standings.lastRemovingStep = last;
+    return standings;
+  }
+
+  const top = finalScores[winner];
+  if (best !== null && (finalScores[best] > top || removedBy[winner] !== SURVIVED)) {
+    return { ...standings, overruled: best };
+  }
+  if (winner === soleSurvivor) return { ...standings, certainty: 'perfect' };
+
+  const runnerUp = ranking.at(1) ?? findBest(finalScores, winner);
+  const gap = runnerUp === null ? NaN : top - finalScores[runnerUp];
+  for (let host = 0; host < finalScores.length; host++) {
+    if (finalScores[host] === top && host !== winner) standings.tiedWith.push(host);
+  }
+  return Number.isNaN(gap)
+    ? { ...standings, runnerUp }
+    : { ...standings, runnerUp, gap, certainty: certaintyOfGap(gap) };
+}

@@ -1,0 +1,54 @@
+import type { Certainty, Decision, Evidence, Outcome, Step, StepNotRun } from '../decision/model';
+import { formatMultiplier } from './words';
+
+const OUTCOMES = new Map<Outcome, string>([
+  ['placed', 'ranked'],
+  ['would-place', 'would place'],
+  ['no-host', 'no host'],
+  ['no-candidates', 'no candidates'],
+  ['not-attempted', 'not attempted'],
+]);
+
+export function outcomeLabel(outcome: Outcome): string {
+  return OUTCOMES.get(outcome) ?? outcome;
+}
+
+/** Cortex's "perfect" only means that there was no alternative. */
+export const CERTAINTY_LABELS: Record<Certainty, string> = {
+  low: 'close call',
+  medium: 'fair lead',
+  high: 'clear lead',
+  perfect: 'only candidate',
+};
+
+export const EVIDENCE_MEANINGS: Record<Evidence, string> = {
+  recorded: "The scheduler's own numbers.",
+  summary: "The scheduler's outcome and some text, without scores.",
+  replayed: 'Computed by whyhere from cluster state.',
+};
+
+export function eventLabel(eventType: string): string {
+  return eventType.replace(/[-_]/g, ' ');
+}
+
+export function multiplierLabel({
+  multiplier,
+  multiplierInferred,
+}: Pick<Step, 'multiplier' | 'multiplierInferred'>): string {
+  return multiplier === null ? '' : `${formatMultiplier(multiplier)}${multiplierInferred ? ' inferred' : ''}`;
+}
+
+const NOT_RUN: Record<StepNotRun['cause'], string> = {
+  skipped: 'skipped',
+  failed: 'failed',
+  'not-initialised': 'not initialised',
+  'not-recorded': 'cause not recorded',
+};
+
+export function notRunLabel({ cause, detail }: StepNotRun): string {
+  return detail === null ? NOT_RUN[cause] : `${NOT_RUN[cause]}: ${detail}`;
+}
+
+export function subjectLabel({ subject }: Pick<Decision, 'subject'>): string {
+  return subject.id === '' ? `${subject.kind} (id not recorded)` : `${subject.kind} ${subject.id}`;
+}

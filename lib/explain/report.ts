@@ -1,0 +1,121 @@
+import type { Decision } from '../decision/model';
+import { hostsRemovedBy, rankSurvivors } from './hostFacts';
+import { eventLabel, multiplierLabel, notRunLabel, subjectLabel } from './labels';
+import type { Explanation } from './types';
+import { whyNot } from './whyNot';
+import { counted, formatCount, formatDelta, formatScore, formatTime, listOf } from './words';
+
+export interface ReportTable {
+  columns: { title: string; numeric?: true }[];
+  rows: string[][];
+}
+
+/** What the terminal and Markdown show of a decision, as plain text that each escapes in its own way. */
+export interface Report {
+  title: string;
+  facts: string[];
+  verdict: string;
+  warnings: string[];
+  whyNot: string | null;
+  tables: ReportTable[];
+  notes: string[];
+}
+
+const RANKING_ROWS = 5;
+const UNKNOWN = '?';
+
+export function buildReport(decision: Decision, explanation: Explanation, whyNotHost?: string | null): Report {
+  const { eventType, flavor, zone, pipeline, requestedAt, requestId, evidence, demo } = decision;
+  const tables = [stepTable(decision, explanation), rankingTable(decision, explanation)].filter(
+    ({ rows }) => rows.length > 0,
+  );
+  const hasUnknowns = tables.some(({ rows }) => rows.some((row) => row.includes(UNKNOWN)));
+  return {
+    title: subjectLabel(decision),
+    facts: [
+      demo && 'DEMO DATA',
+      eventType && eventLabel(eventType),
+      flavor?.name,
+      zone,
+      pipeline && `pipeline ${pipeline}`,
+      requestedAt ? formatTime(requestedAt) : 'time not recorded',
+      requestId,
+      evidence,
+    ].filter((fact) => typeof fact === 'string'),
+    verdict: explanation.verdict,
+    warnings: decision.warnings,
+    whyNot: whyNotHost ? whyNot(decision, explanation, whyNotHost).answer : null,
+    tables,
+    notes: [
+      ...decision.stepsNotRun.map((step) => `${step.name} did not run (${notRunLabel(step)}).`),
+      ...(hasUnknowns ? [`${UNKNOWN} means not recorded.`] : []),
+    ],
+  };
+}
+
+function cell(value: number, format: (value: number) => string): string {
+  return Number.isNaN(value) ? UNKNOWN : format(value);
+}
+
+function stepTable(decision: Decision, explanation: Explanation): ReportTable {
+  const { hosts, steps, offered, input } = decision;
+  const { winner, stepImpacts, removedCounts, criticalSteps, undecidableSteps } = explanation;
+  let left = offered ?? NaN;
+  const rows = steps.map((step, position) => {
+    const impact = stepImpacts.at(position);
+    const removed = removedCounts[position];
+    left -= removed;
+    const names = removed > 0 ? hostsRemovedBy(explanation, position).map((host) => hosts[host]) : [];
+    const notes = [
+      impact?.promotedToFirst && '★ put it first',
+      criticalSteps.includes(position) && 'critical',
+      undecidableSteps.includes(position) && 'undecidable',
+      removed > 0 && `removed ${names.length > 0 ? listOf(names, 3, removed) : counted(removed, 'host')}`,
+    ];
+    return [
+      `${position + 1}. ${step.name} ${multiplierLabel(step)}`.trimEnd(),
+      cell(left, formatCount),
+      ...(impact ? [cell(impact.scoreDelta, formatDelta), cell(impact.scoreAfter, formatScore)] : []),
+      notes.filter(Boolean).join('; '),
+    ];
+  });
+  const start = [
+    'input',
+    cell(offered ?? NaN, formatCount),
+    ...(winner === null ? [] : ['', cell(input[winner], formatScore)]),
+    '',
+  ];
+  const scoreTitles = winner === null ? [] : ['Change', hosts[winner]];
+  return {
+    columns: [
+      { title: 'Step' },
+      ...['Hosts left', ...scoreTitles].map((title) => ({ title, numeric: true as const })),
+      { title: 'Notes' },
+    ],
+    rows: rows.length > 0 ? [start, ...rows] : [],
+  };
+}
+
+function rankingTable(decision: Decision, explanation: Explanation): ReportTable {
+  const { winner, finalScores } = explanation;
+  const columns: ReportTable['columns'] = [
+    { title: 'Rank', numeric: true },
+    { title: 'Host' },
+    ...['Input', 'Final', 'Behind'].map((title) => ({ title, numeric: true as const })),
+  ];
+  if (winner === null) return { columns, rows: [] };
+  const rows = rankSurvivors(decision, explanation)
+    .slice(0, RANKING_ROWS)
+    .filter((host) => !Number.isNaN(finalScores[host]) || host === winner || decision.recorded.ranking.includes(host))
+    .map((host, place) => {
+      const behind = finalScores[winner] - finalScores[host];
+      return [
+        String(place + 1),
+        decision.hosts[host],
+        cell(decision.input[host], formatScore),
+        cell(finalScores[host], formatScore),
+        host === winner ? '' : behind === 0 ? 'tied' : cell(behind, formatScore),
+      ];
+    });
+  return { columns, rows };
+}

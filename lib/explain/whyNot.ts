@@ -1,0 +1,139 @@
+import { findHost } from '../decision/hosts';
+import { Mark, type Decision } from '../decision/model';
+import { nameOfPart, rankSurvivors, splitLead, stepsRejecting, type LeadPart } from './hostFacts';
+import { SURVIVED, type Explanation } from './types';
+import { counted, formatCount, formatDelta, formatMultiplier, formatScore, listOf } from './words';
+
+export type HostStatus = 'chosen' | 'tied' | 'outscored' | 'trimmed' | 'rejected' | 'never-offered' | 'not-recorded';
+
+export interface WhyNot {
+  host: string;
+  status: HostStatus;
+  answer: string;
+  rank: number | null;
+  /** How far behind the winner it finished. */
+  deficit: number | null;
+  rejections: { step: number; reasons: string[] }[];
+  /** The winner's lead over this host, part by part. For the winner itself, its lead over the runner-up. */
+  parts: LeadPart[];
+}
+
+export function statusOfHost(decision: Decision, explanation: Explanation, host: number): HostStatus {
+  const { winner, finalScores, removedBy } = explanation;
+  if (host === winner) return 'chosen';
+  if (removedBy[host] !== SURVIVED) return 'rejected';
+  if (winner === null) return 'not-recorded';
+  if (finalScores[host] === finalScores[winner]) return 'tied';
+  if (decision.trimmed.includes(host)) return 'trimmed';
+  return finalScores[host] < finalScores[winner] ? 'outscored' : 'not-recorded';
+}
+
+export function whyNot(decision: Decision, explanation: Explanation, typedName: string): WhyNot {
+  const host = findTypedHost(decision.hosts, typedName);
+  const blank = { rank: null, deficit: null, rejections: [], parts: [] };
+  if (host < 0) return { host: typedName, ...explainAbsence(decision, typedName), ...blank };
+
+  const name = decision.hosts[host];
+  const status = statusOfHost(decision, explanation, host);
+  if (status === 'rejected') {
+    const rejections = stepsRejecting(decision, host).map((step) => ({
+      step,
+      reasons: decision.steps[step].reasons.get(host) ?? [],
+    }));
+    return { host: name, status, answer: explainRejection(decision, host, rejections), ...blank, rejections };
+  }
+
+  const { winner, runnerUp, finalScores } = explanation;
+  if (winner === null) {
+    return { host: name, status, answer: `No step rejected ${name}, and how it ranked is not recorded.`, ...blank };
+  }
+  const deficit = finalScores[winner] - finalScores[host];
+  const ranked = !Number.isNaN(deficit) || host === winner || decision.recorded.ranking.includes(host);
+  const rival = host === winner ? runnerUp : host;
+  const parts = rival === null ? [] : splitLead(decision, winner, rival);
+  const facts = {
+    host: name,
+    status,
+    rank: ranked ? rankSurvivors(decision, explanation).indexOf(host) + 1 : null,
+    deficit: Number.isNaN(deficit) ? null : deficit,
+    rejections: [],
+    parts: parts.some(({ lead }) => Number.isNaN(lead)) ? [] : parts,
+  };
+  return { ...facts, answer: explainSurvivor(decision, explanation, facts) };
+}
+
+/** A pasted name may differ in case or spaces. That is forgiven only where it leaves one host. */
+function findTypedHost(hosts: string[], typed: string): number {
+  const exact = findHost(hosts, typed);
+  if (exact >= 0) return exact;
+  const matches = (host: string): boolean => host.toLowerCase() === typed.trim().toLowerCase();
+  const first = hosts.findIndex(matches);
+  return first === hosts.findLastIndex(matches) ? first : -1;
+}
+
+function explainAbsence({ hosts, offered }: Decision, name: string): Pick<WhyNot, 'status' | 'answer'> {
+  if (offered === null || offered > hosts.length) {
+    const extent =
+      offered === null
+        ? 'it does not list the hosts that were offered'
+        : `it names only ${formatCount(hosts.length)} of the ${counted(offered, 'host')} offered`;
+    return { status: 'not-recorded', answer: `What happened to ${name} is not recorded: ${extent}.` };
+  }
+  const part = name.trim().toLowerCase();
+  const similar = hosts.filter((host) => host.toLowerCase().includes(part));
+  const field =
+    offered === 0 ? 'no host was' : `it is not among the ${counted(offered, 'host')} that the scheduler was given`;
+  const hint = similar.length > 0 ? ` Similar names: ${listOf(similar)}.` : '';
+  return { status: 'never-offered', answer: `${name} was never offered: ${field}.${hint}` };
+}
+
+function explainRejection({ hosts, steps }: Decision, host: number, rejections: WhyNot['rejections']): string {
+  const [first, ...later] = rejections.map(({ step, reasons }) => {
+    const why = reasons.length > 0 ? `: ${reasons.join('; ')}` : '';
+    return `${steps[step].name} (step ${step + 1} of ${steps.length}${why})`;
+  });
+  const also = later.length > 0 ? `, and also by ${listOf(later, later.length)}` : '';
+  const unseen = steps.some(({ marks }) => marks[host] === Mark.NotShown) ? ' Later steps never saw it.' : '';
+  const unexplained = rejections.every(({ reasons }) => reasons.length === 0) ? ' The reason is not recorded.' : '';
+  return `${hosts[host]} was rejected by ${first}${also}.${unexplained}${unseen}`;
+}
+
+function explainSurvivor(decision: Decision, explanation: Explanation, facts: Omit<WhyNot, 'answer'>): string {
+  const { host, status, rank, deficit, parts } = facts;
+  const winner = decision.hosts[explanation.winner!];
+  const of = explanation.survivorCount === null ? '' : ` of ${formatCount(explanation.survivorCount)}`;
+  if (status === 'chosen') {
+    const tie =
+      explanation.tiedWith.length > 0 ? `, in a tie with ${counted(explanation.tiedWith.length, 'other host')}` : '';
+    return `${host} did rank first${tie}.`;
+  }
+  if (status === 'tied') {
+    const broken =
+      decision.recorded.ranking.length > 0
+        ? 'The scheduler broke the tie against it'
+        : 'It is listed later by name only; how the scheduler broke the tie is not recorded';
+    return `${host} tied with ${winner} at ${formatScore(explanation.finalScores[explanation.winner!])}. ${broken}.`;
+  }
+  const trimmed = status === 'trimmed' ? " It was then trimmed from the scheduler's reply." : '';
+  if (deficit === null) {
+    const place =
+      rank === null ? 'was not rejected, but its rank and score are' : `ranked #${rank}${of}, but its score is`;
+    return `${host} ${place} not recorded.${trimmed}`;
+  }
+  if (deficit < 0) {
+    return `${host} scores ${formatScore(-deficit)} more than ${winner}, which the record names as first. Why is not recorded.`;
+  }
+  return `${host} was outscored by ${formatScore(deficit)} and ranked #${rank}${of}. ${nameLosses(decision, parts, winner)}${trimmed}`;
+}
+
+function nameLosses(decision: Decision, parts: LeadPart[], winner: string): string {
+  const losses = parts.filter(({ lead }) => lead > 0).sort((a, b) => b.lead - a.lead);
+  if (losses.length === 0) return 'How the steps share that is not known.';
+  const named = losses.slice(0, 3).map(({ step, lead }) => {
+    const multiplier = step === null ? null : decision.steps[step].multiplier;
+    const inverted =
+      multiplier !== null && multiplier < 0 ? `, inverted by its multiplier ${formatMultiplier(multiplier)}` : '';
+    return `${nameOfPart(decision, step)} (${formatDelta(-lead)}${inverted})`;
+  });
+  return `It lost to ${winner} on ${listOf(named, 3, losses.length)}.`;
+}

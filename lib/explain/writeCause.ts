@@ -1,0 +1,60 @@
+import { Mark, type Decision } from '../decision/model';
+import { nameOfPart, splitLead, stepLabel, stepsRejecting } from './hostFacts';
+import { SURVIVED, type Findings } from './types';
+import { counted, formatDelta, listOf } from './words';
+
+/** The critical step that matters most: one that outscored a rival before one that removed it, then the widest margin. */
+export function findDecisiveStep({ steps }: Decision, findings: Findings): number | null {
+  let decisive: number | null = null;
+  let widest = -Infinity;
+  for (const position of findings.criticalSteps) {
+    const { winner: rival, tie } = findings.withoutStep[position];
+    const { marks, scores } = steps[position];
+    const margin = tie ? -1 : marks[rival!] === Mark.Rejected ? 0 : scores[findings.winner!] - scores[rival!];
+    if (margin > widest) [decisive, widest] = [position, margin];
+  }
+  return decisive;
+}
+
+/** The verdict's second half: why the winner is ahead. */
+export function writeCause(decision: Decision, findings: Findings, winner: number, runnerUp: number): string {
+  const { hosts, steps, input } = decision;
+  const decisive = findDecisiveStep(decision, findings);
+  if (decisive !== null) return describeDecisiveStep(decision, findings, winner, decisive);
+
+  const parts = splitLead(decision, winner, runnerUp);
+  if (parts.some(({ lead }) => Number.isNaN(lead))) return 'how the steps share that lead is not known';
+
+  const favourite = findings.inputFavourite!;
+  if (findings.removedBy[favourite] !== SURVIVED && input[favourite] > input[winner]) {
+    const rejecters = listOf(stepsRejecting(decision, favourite).map((step) => stepLabel(steps, step)));
+    const unscored = findings.withoutStep[findings.removedBy[favourite]].unseenHosts.includes(favourite);
+    return `the input favoured ${hosts[favourite]}, which ${rejecters} rejected${unscored ? ' before later steps could score it' : ''}`;
+  }
+
+  const largest = parts.reduce((a, b) => (b.lead > a.lead ? b : a));
+  const source = `the largest part of that lead (${formatDelta(largest.lead)}) comes from ${nameOfPart(decision, largest.step)}`;
+  if (findings.undecidableSteps.length > 0) {
+    return `${source}, and whether a rejected host would have beaten it is unknown`;
+  }
+  return steps.length === 0
+    ? 'the input alone decided, as no step ran'
+    : `${source}, and no single step changes the winner`;
+}
+
+function describeDecisiveStep(
+  { hosts, steps }: Decision,
+  findings: Findings,
+  winner: number,
+  position: number,
+): string {
+  const { winner: rival, tie, unseenHosts } = findings.withoutStep[position];
+  const { marks, scores } = steps[position];
+  const step = stepLabel(steps, position);
+  const others = findings.criticalSteps.length - 1;
+  const also = others > 0 ? ` (${counted(others, 'other step is', 'other steps are')} critical too)` : '';
+  const result = tie ? 'tie with it' : unseenHosts.length > 0 ? 'beat it' : 'be first';
+  return marks[rival!] === Mark.Rejected
+    ? `${step} rejected ${hosts[rival!]}, which would otherwise ${result}${also}`
+    : `${step} gave it ${formatDelta(scores[winner] - scores[rival!])} over ${hosts[rival!]}, which would otherwise ${result}${also}`;
+}

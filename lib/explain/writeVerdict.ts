@@ -1,0 +1,85 @@
+import type { Decision } from '../decision/model';
+import { isPlacement } from './findStandings';
+import { hostsRemovedBy, stepLabel } from './hostFacts';
+import { SURVIVED, type Findings } from './types';
+import { counted, formatCount, formatScore, listOf } from './words';
+import { writeCause } from './writeCause';
+
+/** One sentence. It says "ranked first", because the scheduler's caller makes the placement and no record confirms it. */
+export function writeVerdict(decision: Decision, findings: Findings): string {
+  const { winner } = findings;
+  return `${winner === null ? withoutWinner(decision, findings) : withWinner(decision, findings, winner)}.`;
+}
+
+function withWinner(decision: Decision, findings: Findings, winner: number): string {
+  const { hosts, offered } = decision;
+  const { overruled, tiedWith, runnerUp, gap, certainty, finalScores } = findings;
+  const name = hosts[winner];
+  const ranked = findings.outcome === 'would-place' ? 'would rank first' : 'ranked first';
+
+  if (overruled !== null) {
+    const conflict =
+      findings.removedBy[winner] === SURVIVED
+        ? `its numbers put ${hosts[overruled]} ahead by ${formatScore(finalScores[overruled] - finalScores[winner])}`
+        : `${stepLabel(decision.steps, findings.removedBy[winner])} rejects it and the numbers favour ${hosts[overruled]}`;
+    return `${name} ${ranked} according to the record, although ${conflict}`;
+  }
+  if (tiedWith.length > 0) {
+    const others = tiedWith.slice(0, 3).map((host) => hosts[host]);
+    const tie = `${name} tied for first with ${listOf(others, 3, tiedWith.length)} at ${formatScore(finalScores[winner])}`;
+    return decision.recorded.ranking.length > 0
+      ? `${tie}, and the scheduler broke the tie in its favour`
+      : `${tie}, and leads here by name only: how the scheduler broke the tie is not recorded`;
+  }
+  if (certainty === 'perfect') {
+    if (offered === 1) return `${name} ${ranked} as the only candidate: no other host was offered`;
+    return `${name} ${ranked} as the only candidate left of ${formatCount(offered!)}: ${nameRemovers(decision, findings)}`;
+  }
+  if (runnerUp === null || gap === null) {
+    const field = findings.survivorCount === null ? '' : ` of ${counted(findings.survivorCount, 'candidate')}`;
+    return `${name} ${ranked}${field}${runnerUp === null ? '' : `, ahead of ${hosts[runnerUp]}`}; the scores are not recorded`;
+  }
+  const margin = `by ${formatScore(gap)} over ${hosts[runnerUp]}${certainty === 'low' ? ', a close call' : ''}`;
+  return `${name} ${ranked} ${margin}; ${writeCause(decision, findings, winner, runnerUp)}`;
+}
+
+function nameRemovers({ steps }: Decision, { removedCounts }: Findings): string {
+  const removers = removedCounts
+    .flatMap((removed, step) => (removed > 0 ? { removed, step } : []))
+    .sort((a, b) => b.removed - a.removed);
+  const named = removers.slice(0, removers.length > 3 ? 2 : 3);
+  const parts = named.map(({ step, removed }) => `${stepLabel(steps, step)} removed ${formatCount(removed)}`);
+  if (named.length < removers.length) parts.push(`${removers.length - named.length} other steps the rest`);
+  return listOf(parts);
+}
+
+function withoutWinner(decision: Decision, findings: Findings): string {
+  const { outcome, lastRemovingStep } = findings;
+  if (outcome === 'error') {
+    const cause = decision.error?.message.replace(/\.$/, '') ?? 'the cause is not recorded';
+    return decision.error?.kind === 'invalid-record'
+      ? `This record cannot be explained: ${cause}`
+      : `The run failed with an error, so no filter is to blame: ${cause}`;
+  }
+  if (outcome === 'no-candidates') return 'No hosts were offered to the scheduler, so no filter is to blame';
+  if (outcome === 'not-attempted') return 'The scheduler made no attempt to place this workload';
+  if (outcome === 'no-host') {
+    return lastRemovingStep === null
+      ? 'No host was found, and the step that removed the last ones is not recorded'
+      : `No host was left: ${nameLastRemoval(decision, findings, lastRemovingStep)}`;
+  }
+  if (outcome === 'unknown' || isPlacement(outcome)) return 'Which host ranked first is not recorded';
+  return `The recorded outcome is "${outcome}"`;
+}
+
+function nameLastRemoval({ hosts, steps, offered }: Decision, findings: Findings, step: number): string {
+  const removed = findings.removedCounts[step];
+  const names = hostsRemovedBy(findings, step).map((host) => hosts[host]);
+  const share =
+    removed === offered
+      ? removed === 1
+        ? 'the only host offered'
+        : `all ${counted(removed, 'host')}`
+      : `the last ${removed === 1 ? '' : `${formatCount(removed)} `}of ${counted(offered!, 'host')}`;
+  return `${stepLabel(steps, step)} removed ${share}${names.length > 0 ? ` (${listOf(names, 3, removed)})` : ''}`;
+}

@@ -1,0 +1,147 @@
+import { LIMITS } from '../../decision/limits';
+import { InputError, type Place } from './InputError';
+import { parseJson } from './parseJson';
+import { jsonTooLarge, nestedTooDeep } from './refusals';
+
+type Fields = Record<string, unknown>;
+
+export interface JsonPiece {
+  value: unknown;
+  /** For an entry of a List or an export, the fields that stand before the entries. */
+  envelope?: Fields;
+}
+
+const [NEWLINE, SPACE, QUOTE, COMMA, DASH, OPEN_LIST, BACKSLASH, CLOSE_LIST, OPEN_MAP, CLOSE_MAP, BOM] = [
+  ...'\n ",-[\\]{}\ufeff',
+].map((character) => character.charCodeAt(0));
+
+const LONGEST_ENVELOPE = 65_536;
+/** Turns the text after an envelope's entries back into a document. */
+const REOPENED = '{"":0';
+
+/**
+ * Cuts streamed JSON into documents, and arrays, Lists and exports into their entries, so that memory holds one entry
+ * at a time. It only counts brackets: `JSON.parse` checks each piece. An envelope follows its entries, emptied.
+ */
+export class JsonSplitter {
+  private depth = 0;
+  private inString = false;
+  private escaped = false;
+  private line = 1;
+  /** Where the current line begins, relative to the chunk being read. */
+  private lineStart = 0;
+  private piece = '';
+  private pieceStart: Place = { line: 1, column: 1 };
+  /** The depth at which commas part entries, or -1 outside such a list. */
+  private entryDepth = -1;
+  private entryCount = 0;
+  private envelope: Fields | undefined;
+
+  constructor(private readonly holdsEntries: (envelope: Fields, key: string) => boolean) {}
+
+  *push(chunk: string): Generator<JsonPiece> {
+    let from = 0;
+    const take = (to: number): string => {
+      const text = this.piece + chunk.slice(from, to);
+      this.piece = '';
+      return text;
+    };
+    const beginAt = (at: number, prefix = ''): void => {
+      from = at;
+      this.piece = prefix;
+      this.pieceStart = this.placeOf(at - prefix.length);
+    };
+
+    for (let at = this.advance(chunk, 0); at < chunk.length; at = this.advance(chunk, at + 1)) {
+      const code = chunk.charCodeAt(at);
+      if (this.depth === 0) {
+        // Dashes are the `---` that scripts put between documents.
+        if (code === DASH || code === BOM) continue;
+        if (code !== OPEN_MAP && code !== OPEN_LIST) {
+          throw new InputError('not valid JSON: a document must begin with { or [.', { place: this.placeOf(at) });
+        }
+        this.depth = 1;
+        if (code === OPEN_LIST) this.openEntries();
+        beginAt(code === OPEN_LIST ? at + 1 : at);
+      } else if (code === OPEN_MAP || code === OPEN_LIST) {
+        if (++this.depth > LIMITS.nesting) throw nestedTooDeep(this.placeOf(at));
+        const mayHoldEntries = code === OPEN_LIST && this.depth === 2 && this.entryDepth < 0 && !this.envelope;
+        if (mayHoldEntries && this.piece.length + at - from < LONGEST_ENVELOPE) {
+          if (this.openEnvelope(this.piece + chunk.slice(from, at))) beginAt(at + 1);
+        }
+      } else if (this.depth === this.entryDepth) {
+        const text = take(at);
+        if (code === COMMA || this.entryCount > 0 || text.trim() !== '') {
+          this.entryCount++;
+          yield { value: parseJson(text, this.pieceStart), envelope: this.envelope };
+        }
+        if (code === CLOSE_MAP)
+          throw new InputError('not valid JSON: a closing ] is expected.', { place: this.placeOf(at) });
+        if (code === CLOSE_LIST) [this.depth, this.entryDepth] = [this.depth - 1, -1];
+        beginAt(at + 1, code === CLOSE_LIST && this.envelope ? REOPENED : '');
+      } else if (--this.depth === 0) {
+        const value = parseJson(take(at + 1), this.pieceStart) as Fields;
+        yield { value: this.envelope ? { ...this.envelope, ...value } : value };
+        this.envelope = undefined;
+      }
+    }
+
+    if (this.depth > 0) this.piece += chunk.slice(from);
+    if (this.piece.length > LIMITS.jsonBytes) throw jsonTooLarge();
+    this.lineStart -= chunk.length;
+  }
+
+  end(): void {
+    if (this.depth === 0) return;
+    if (this.piece.trim() !== '') parseJson(this.piece, this.pieceStart);
+    throw new InputError('not valid JSON: it ends too early; the file may be cut off.', { place: this.placeOf(0) });
+  }
+
+  /** The position of the next character that matters to the structure, or the chunk's length. */
+  private advance(chunk: string, from: number): number {
+    const { length } = chunk;
+    const between = this.depth === 0;
+    const stopsAtComma = this.depth === this.entryDepth;
+    let { inString } = this;
+    let at = this.escaped ? from + 1 : from;
+    for (; at < length; at++) {
+      const code = chunk.charCodeAt(at);
+      if (code === NEWLINE) {
+        // A string cannot span lines. Closing it here keeps a lost quote from hiding the rest of the file.
+        inString = false;
+        this.line++;
+        this.lineStart = at + 1;
+      } else if (inString) {
+        if (code === QUOTE) inString = false;
+        else if (code === BACKSLASH) at++;
+      } else if (between) {
+        if (code > SPACE || code === 0) break;
+      } else if (code === QUOTE) inString = true;
+      else if (code < OPEN_LIST) {
+        if (stopsAtComma && code === COMMA) break;
+      } else if (code === OPEN_MAP || code === CLOSE_MAP || code === OPEN_LIST || code === CLOSE_LIST) break;
+    }
+    this.inString = inString;
+    this.escaped = at > length;
+    return at;
+  }
+
+  private placeOf(at: number): Place {
+    return { line: this.line, column: at - this.lineStart + 1 };
+  }
+
+  private openEntries(): void {
+    this.entryDepth = this.depth;
+    this.entryCount = 0;
+  }
+
+  private openEnvelope(head: string): boolean {
+    const key = /"(items|decisions)"\s*:\s*$/.exec(head.slice(-64))?.[1];
+    if (key === undefined) return false;
+    const envelope = parseJson(`${head}[]}`, this.pieceStart) as Fields;
+    if (!this.holdsEntries(envelope, key)) return false;
+    this.envelope = envelope;
+    this.openEntries();
+    return true;
+  }
+}

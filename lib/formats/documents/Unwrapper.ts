@@ -1,0 +1,58 @@
+import { isObject } from '../../decision/HostColumns';
+import { EXPORT_FORMAT } from '../../decision/exportSchema';
+import { InputError } from './InputError';
+import type { JsonPiece } from './JsonSplitter';
+
+type Fields = Record<string, unknown>;
+
+/** One resource, log line or exported decision, out of whatever held it. */
+export interface Document {
+  value: unknown;
+  exported: boolean;
+}
+
+export function isExport({ format }: Fields): boolean {
+  if (typeof format !== 'string' || !/^whyhere\//i.test(format)) return false;
+  if (format.toLowerCase() === EXPORT_FORMAT) return true;
+  throw new InputError(
+    `this export is in format "${format}", and this release reads ${EXPORT_FORMAT}. Upgrade whyhere.`,
+  );
+}
+
+/** kubectl prints a List's kind after its items, so an unknown kind may be a List too. */
+function mayBeList({ kind }: Fields): boolean {
+  return kind === undefined || (typeof kind === 'string' && /list$/i.test(kind));
+}
+
+export function holdsEntries(envelope: Fields, key: string): boolean {
+  return key === 'items' ? mayBeList(envelope) : isExport(envelope);
+}
+
+/** Opens arrays, Lists and exports. An item with no kind of its own takes it from its List. */
+export class Unwrapper {
+  private awaitingKind: unknown[] = [];
+
+  *open({ value, envelope }: JsonPiece): Generator<Document> {
+    if (envelope && isExport(envelope)) yield { value, exported: true };
+    else if (Array.isArray(value)) for (const entry of value) yield* this.open({ value: entry });
+    else if (!isObject(value)) yield* value === null ? [] : [{ value, exported: false }];
+    else if (envelope && value.kind === undefined) yield* this.adopt(value, envelope);
+    else if (isExport(value)) yield* this.openExport(value);
+    else if (mayBeList(value) && (Array.isArray(value.items) || value.items === null)) {
+      const list = { ...value, kind: value.kind ?? 'List' };
+      for (const item of [...this.awaitingKind.splice(0), ...(value.items ?? [])])
+        yield* this.open({ value: item, envelope: list });
+    } else yield { value, exported: false };
+  }
+
+  private *adopt(item: Fields, { kind, apiVersion }: Fields): Generator<Document> {
+    if (typeof kind !== 'string') this.awaitingKind.push(item);
+    else
+      yield { value: /^list$/i.test(kind) ? item : { apiVersion, ...item, kind: kind.slice(0, -4) }, exported: false };
+  }
+
+  private *openExport({ decisions }: Fields): Generator<Document> {
+    if (!Array.isArray(decisions)) throw new InputError('this export has no "decisions" list.');
+    for (const value of decisions) yield { value, exported: true };
+  }
+}

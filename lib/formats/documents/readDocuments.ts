@@ -1,0 +1,74 @@
+import { LIMITS } from '../../decision/limits';
+import { InputError } from './InputError';
+import { JsonSplitter } from './JsonSplitter';
+import { parseYaml } from './parseYaml';
+import { jsonTooLarge, yamlTooLarge } from './refusals';
+import { holdsEntries, Unwrapper, type Document } from './Unwrapper';
+
+export interface TextSource {
+  chunks: AsyncIterable<string> | Iterable<string>;
+  /** In bytes, where it is known beforehand. It lets a file past a limit be refused unread. */
+  size?: number;
+}
+
+const OPENING_LENGTH = 4096;
+// YAML's flow style also opens with a bracket, but not with a quoted name.
+const OPENS_AS_JSON = /^[\s[]*\{\s*["}]|^\s*\[[\s[]*(\]|$)/;
+const OPENS_AS_EXPORT = /^\s*\{\s*"format"\s*:\s*"whyhere\//;
+
+/** The documents of one file, a batch for each chunk of text, so that no `await` stands between two small ones. */
+export async function* readDocuments({ chunks, size = 0 }: TextSource): AsyncGenerator<Iterable<Document>> {
+  const rest = (async function* (): AsyncGenerator<string> {
+    yield* chunks;
+  })();
+  try {
+    let opening = '';
+    while (opening.length < OPENING_LENGTH) {
+      const next = await rest.next();
+      if (next.done) break;
+      opening += next.value;
+    }
+    const text = (async function* (): AsyncGenerator<string> {
+      yield opening;
+      yield* rest;
+    })();
+    if (OPENS_AS_JSON.test(opening))
+      yield* readJson(text, size, OPENS_AS_EXPORT.test(opening) ? Infinity : LIMITS.jsonBytes);
+    else yield* readYaml(text, size);
+  } finally {
+    await rest.return(undefined);
+  }
+}
+
+async function* readJson(text: AsyncIterable<string>, size: number, limit: number): AsyncGenerator<Iterable<Document>> {
+  const splitter = new JsonSplitter(holdsEntries);
+  const unwrapper = new Unwrapper();
+  function* documentsIn(chunk: string): Generator<Document> {
+    for (const piece of splitter.push(chunk)) yield* unwrapper.open(piece);
+  }
+  let read = 0;
+  for await (const chunk of text) {
+    read += chunk.length;
+    if (Math.max(size, read) > limit) throw jsonTooLarge();
+    yield documentsIn(chunk);
+  }
+  splitter.end();
+}
+
+async function* readYaml(text: AsyncIterable<string>, size: number): AsyncGenerator<Iterable<Document>> {
+  let whole = '';
+  for await (const chunk of text) {
+    whole += chunk;
+    if (Math.max(size, whole.length) > LIMITS.yamlBytes) throw yamlTooLarge();
+  }
+  const documents = parseYaml(whole).filter((document) => document !== null);
+  if (documents.length === 0)
+    throw new InputError('it is empty. If a command wrote it, check that the command succeeded.');
+  if (documents.every((document) => typeof document !== 'object')) {
+    throw new InputError('it is plain text, not JSON or YAML resources. With kubectl, add -o json.', {
+      place: { line: 1, column: 1 },
+    });
+  }
+  const unwrapper = new Unwrapper();
+  for (const value of documents) yield unwrapper.open({ value });
+}

@@ -1,0 +1,120 @@
+import { createDecision, createStep, invalidDecision } from '../../decision/create';
+import { exportedDecisionSchema, exportedIdentitySchema, type ExportedDecision } from '../../decision/exportSchema';
+import { HostColumns, isObject } from '../../decision/HostColumns';
+import { checkSize, InvalidRecord } from '../../decision/InvalidRecord';
+import { Mark, type Decision, type RecordedResult, type Step } from '../../decision/model';
+import { parseRecord } from '../../decision/parseRecord';
+import { findStandings } from '../../explain/findStandings';
+
+/** A decision taken out of its export, as `jq .decisions[]` or the API gives it. */
+export function looksExported(value: unknown): boolean {
+  return isObject(value) && value.kind === undefined && isObject(value.subject) && 'id' in value && 'steps' in value;
+}
+
+export function readExportedDecision(value: unknown): Decision {
+  try {
+    return toDecision(parseRecord(exportedDecisionSchema, value));
+  } catch (error) {
+    if (!(error instanceof InvalidRecord)) throw error;
+    return invalidDecision({ ...parseRecord(exportedIdentitySchema, value), source: 'export' }, error.message);
+  }
+}
+
+function toDecision(exported: ExportedDecision): Decision {
+  const {
+    input,
+    steps,
+    trimmed,
+    recorded,
+    error,
+    errorKind,
+    offered,
+    outcome: _outcome,
+    explanation,
+    ...facts
+  } = exported;
+  const names = new Set(Object.keys(input ?? {}));
+  // A record without scores has no input to list its hosts, so they are gathered from wherever it names them.
+  const gathered = names.size === 0 || exported.evidence === 'summary';
+  if (gathered) {
+    const maps = [explanation?.finalScores, ...steps.flatMap((step) => [step.scores, step.rejected])];
+    const mentions = [explanation?.winner ?? [], recorded?.ranking ?? [], ...maps.map((map) => Object.keys(map ?? {}))];
+    for (const name of mentions.flat()) names.add(name);
+  }
+  checkSize(names.size, steps.length);
+  if (typeof offered === 'number' && offered < names.size) {
+    throw new InvalidRecord(`offered is ${offered}, but it names ${names.size} hosts`);
+  }
+
+  const columns = new HostColumns([...names]);
+  const sparse = { absent: NaN, nullable: true };
+  const removed = new Uint8Array(names.size);
+  const listsAllHosts = !gathered || (names.size === 0 && exported.outcome === 'no-candidates');
+  const decision = createDecision({
+    ...facts,
+    hosts: columns.hosts,
+    offered: offered !== undefined ? offered : listsAllHosts ? names.size : null,
+    input: columns.read(input ?? {}, 'the input', sparse).values,
+    steps: steps.map((step, position) => toStep(step, `step ${position + 1} (${step.name})`, columns, removed)),
+    trimmed: trimmed.map((host) => columns.positionOf(host, 'trimmed')),
+    error: error === null ? null : { kind: errorKind ?? 'pipeline', message: error },
+  });
+  decision.recorded = recorded
+    ? {
+        outcome: recorded.outcome,
+        ranking: [...new Set(recorded.ranking)].map((host) => columns.positionOf(host, 'recorded.ranking')),
+        totals: recorded.totals ? columns.read(recorded.totals, 'recorded.totals', sparse).values : null,
+      }
+    : takeAsRecorded(decision, exported, columns);
+  return decision;
+}
+
+function toStep(
+  step: ExportedDecision['steps'][number],
+  where: string,
+  columns: HostColumns,
+  removed: Uint8Array,
+): Step {
+  const { scores, activations, rejected, saw, ...facts } = step;
+  const { values, marks } = columns.read(scores ?? {}, where, { nullable: true });
+  const reasons = new Map<number, string[]>();
+  for (const [name, texts] of Object.entries(rejected ?? {})) {
+    const host = columns.positionOf(name, where);
+    if (!Array.isArray(texts) || texts.some((text) => typeof text !== 'string')) {
+      throw new InvalidRecord(`${where} must give its reasons for rejecting "${name}" as a list of texts`);
+    }
+    marks[host] = Mark.Rejected;
+    values[host] = 0;
+    if (texts.length > 0) reasons.set(host, texts);
+  }
+  for (let host = 0; host < marks.length; host++) {
+    if (marks[host] === Mark.Rejected) removed[host] = 1;
+    else if (marks[host] === Mark.NotShown && (!removed[host] || saw === 'all')) marks[host] = Mark.Passed;
+  }
+  return createStep(step.name, marks.length, {
+    ...facts,
+    saw: saw ?? (marks.includes(Mark.NotShown) ? 'survivors' : 'all'),
+    marks,
+    scores: values,
+    activations: activations ? columns.read(activations, where, { nullable: true }).values : null,
+    reasons,
+  });
+}
+
+/** An export with only the fixed fields does not say what was recorded, so whatever its numbers cannot give is taken to be. */
+function takeAsRecorded(
+  decision: Decision,
+  { outcome, explanation }: ExportedDecision,
+  columns: HostColumns,
+): RecordedResult {
+  const computed = findStandings(decision);
+  const winner = explanation?.winner ? columns.positionOf(explanation.winner, 'explanation.winner') : null;
+  const lacksScores = computed.winner === null && winner !== null && explanation?.finalScores;
+  return {
+    outcome: outcome === undefined || outcome === computed.outcome ? null : outcome,
+    ranking: winner === null || winner === computed.winner ? [] : [winner],
+    totals: lacksScores
+      ? columns.read(lacksScores, 'explanation.finalScores', { absent: NaN, nullable: true }).values
+      : null,
+  };
+}
