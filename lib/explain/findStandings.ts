@@ -1,4 +1,5 @@
 import { Mark, type Decision, type Outcome } from '../decision/model';
+import { isPlacement } from '../decision/outcome';
 import { certaintyOfGap } from './certainty';
 import { SURVIVED, type Standings } from './types';
 
@@ -45,10 +46,6 @@ function findOutcome(decision: Decision, survivorCount: number | null, winner: n
   if (winner !== null) return 'placed';
   if (decision.offered === 0) return 'no-candidates';
   return survivorCount === 0 ? 'no-host' : 'unknown';
-}
-
-export function isPlacement(outcome: Outcome): boolean {
-  return outcome === 'placed' || outcome === 'would-place';
 }
 
 export function findStandings(decision: Decision): Standings {

@@ -1,7 +1,7 @@
 import { Mark, type Decision } from '../decision/model';
 import { nameOfPart, splitLead, stepLabel, stepsRejecting } from './hostFacts';
 import { SURVIVED, type Findings } from './types';
-import { counted, formatDelta, listOf } from './words';
+import { formatDelta, listOf } from './words';
 
 /** The critical step that matters most: one that outscored a rival before one that removed it, then the widest margin. */
 export function findDecisiveStep({ steps }: Decision, findings: Findings): number | null {
@@ -51,10 +51,8 @@ function describeDecisiveStep(
   const { winner: rival, tie, unseenHosts } = findings.withoutStep[position];
   const { marks, scores } = steps[position];
   const step = stepLabel(steps, position);
-  const others = findings.criticalSteps.length - 1;
-  const also = others > 0 ? ` (${counted(others, 'other step is', 'other steps are')} critical too)` : '';
   const result = tie ? 'tie with it' : unseenHosts.length > 0 ? 'beat it' : 'be first';
   return marks[rival!] === Mark.Rejected
-    ? `${step} rejected ${hosts[rival!]}, which would otherwise ${result}${also}`
-    : `${step} gave it ${formatDelta(scores[winner] - scores[rival!])} over ${hosts[rival!]}, which would otherwise ${result}${also}`;
+    ? `${step} rejected ${hosts[rival!]}, which would otherwise ${result}`
+    : `${step} gave it ${formatDelta(scores[winner] - scores[rival!])} over ${hosts[rival!]}, which would otherwise ${result}`;
 }

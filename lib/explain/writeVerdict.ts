@@ -1,5 +1,5 @@
 import type { Decision } from '../decision/model';
-import { isPlacement } from './findStandings';
+import { isPlacement } from '../decision/outcome';
 import { hostsRemovedBy, stepLabel } from './hostFacts';
 import { SURVIVED, type Findings } from './types';
 import { counted, formatCount, formatScore, listOf } from './words';

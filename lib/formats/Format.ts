@@ -9,6 +9,8 @@ export interface ReadingContext {
 export interface Format {
   /** The types that it reads, from files and from a cluster. */
   resources: ResourceType[];
+  /** The name of a subject's resource, where one follows from its id. It spares listing them all. */
+  nameOfSubject?(id: string): string;
   /** May throw `InvalidRecord` where not even the attempt can be identified. */
   read(resource: KubeObject, context: ReadingContext): Iterable<Decision>;
 }

@@ -104,4 +104,8 @@ function readNumbers(entry: unknown): Pick<Decision, 'hosts' | 'input' | 'steps'
   return { hosts: columns.hosts, input: columns.read(input ?? {}, 'the input').values, steps };
 }
 
-export const schedulingDecisionFormat: Format = { resources: [SCHEDULING_DECISION], read };
+export const schedulingDecisionFormat: Format = {
+  resources: [SCHEDULING_DECISION],
+  nameOfSubject: (id) => id.trim().toLowerCase(),
+  read,
+};

@@ -2,6 +2,7 @@ import { EXPORT_FORMAT, type ExportedDecision } from '../../decision/exportSchem
 import { Mark, type Decision, type Step } from '../../decision/model';
 import { explain } from '../../explain/explain';
 import { SURVIVED, type Explanation, type Standings } from '../../explain/types';
+import { whyNot, type WhyNot } from '../../explain/whyNot';
 
 /** Without a prototype, so that a host named `__proto__` is a key like any other. */
 function byHost<T>(hosts: string[], valueOf: (host: number) => T | undefined): Record<string, T> {
@@ -80,12 +81,26 @@ export function exportDecision(decision: Decision, explanation: Explanation = ex
   };
 }
 
+function exportWhyNot({ steps }: Decision, { rejections, parts, ...answer }: WhyNot): object {
+  return {
+    ...answer,
+    rejections: rejections.map(({ step, reasons }) => ({ step: steps[step].name, reasons })),
+    parts: parts.map(({ step, lead }) => ({ step: step === null ? null : steps[step].name, lead })),
+  };
+}
+
 /** The export document, a decision a line. */
-export async function* writeExport(decisions: AsyncIterable<Decision> | Iterable<Decision>): AsyncGenerator<string> {
+export async function* writeExport(
+  decisions: AsyncIterable<Decision> | Iterable<Decision>,
+  whyNotHost?: string,
+): AsyncGenerator<string> {
   yield `{"format":"${EXPORT_FORMAT}","decisions":[`;
   let separator = '\n';
   for await (const decision of decisions) {
-    yield separator + JSON.stringify(exportDecision(decision));
+    const explanation = explain(decision);
+    const asked =
+      whyNotHost === undefined ? {} : { whyNot: exportWhyNot(decision, whyNot(decision, explanation, whyNotHost)) };
+    yield separator + JSON.stringify({ ...exportDecision(decision, explanation), ...asked });
     separator = ',\n';
   }
   yield '\n]}\n';

@@ -1,0 +1,3 @@
+import { route } from '@/lib/server/routes/route';
+
+export const { GET, POST, PUT, PATCH, DELETE } = route({});

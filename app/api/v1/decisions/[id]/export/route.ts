@@ -1,0 +1,4 @@
+import { getDecisionExport } from '@/lib/server/routes/exports';
+import { route } from '@/lib/server/routes/route';
+
+export const { GET, POST, PUT, PATCH, DELETE } = route({ GET: getDecisionExport });

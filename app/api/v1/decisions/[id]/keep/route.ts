@@ -1,0 +1,4 @@
+import { changeKept } from '@/lib/server/routes/decisions';
+import { route } from '@/lib/server/routes/route';
+
+export const { GET, POST, PUT, PATCH, DELETE } = route({ PUT: changeKept, DELETE: changeKept });

@@ -1,0 +1,4 @@
+import { deleteImport } from '@/lib/server/routes/imports';
+import { route } from '@/lib/server/routes/route';
+
+export const { GET, POST, PUT, PATCH, DELETE } = route({ DELETE: deleteImport });

@@ -1,0 +1,1 @@
+export { MissingDecision as default } from '@/components/decision/MissingDecision';

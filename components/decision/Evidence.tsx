@@ -1,0 +1,53 @@
+import { useCallback, useMemo, type ReactNode } from 'react';
+import { whyNot } from '@/lib/explain/whyNot';
+import { featureHosts, MOST_PINS, type Explained } from './featured';
+import { Funnel } from './Funnel';
+import { Matrix } from './Matrix';
+import { ScoreChart } from './ScoreChart';
+import { StepsNotRun } from './StepsNotRun';
+import { useDecisionUrl } from './url';
+import { Waterfall } from './Waterfall';
+import { WhyNotPanel } from './WhyNotPanel';
+
+/** Everything below the verdict. */
+export function Evidence({ decision, explanation }: Explained): ReactNode {
+  const [{ host, pin }, setUrl] = useDecisionUrl();
+  const explained = useMemo(() => ({ decision, explanation }), [decision, explanation]);
+  const answer = useMemo(() => (host ? whyNot(decision, explanation, host) : null), [decision, explanation, host]);
+  const featured = useMemo(() => featureHosts(explained, pin, answer?.host ?? null), [explained, pin, answer]);
+
+  const ask = useCallback(
+    (name: string | null): void => {
+      void setUrl({ host: name });
+      if (name !== null) document.getElementById('why-not')?.scrollIntoView({ block: 'nearest' });
+    },
+    [setUrl],
+  );
+  const togglePin = useCallback(
+    (name: string): void =>
+      void setUrl(({ pin: pins }) => ({
+        pin: pins.includes(name) ? pins.filter((each) => each !== name) : [...pins, name].slice(-MOST_PINS),
+      })),
+    [setUrl],
+  );
+
+  if (decision.error?.kind === 'invalid-record') return null;
+  const hasScores = decision.steps.length > 0 && decision.input.some((score) => !Number.isNaN(score));
+  const hasWaterfall = explanation.stepImpacts.some(({ scoreAfter }) => !Number.isNaN(scoreAfter));
+  return (
+    <>
+      <WhyNotPanel {...explained} answer={answer} ask={ask} />
+      {decision.hosts.length > 0 && decision.offered !== null && (
+        <div className={hasWaterfall ? 'grid gap-4 xl:grid-cols-[2fr_3fr]' : undefined}>
+          <Funnel {...explained} featured={featured} ask={ask} />
+          {hasWaterfall && <Waterfall {...explained} featured={featured} />}
+        </div>
+      )}
+      <StepsNotRun steps={decision.stepsNotRun} />
+      {hasScores && <ScoreChart {...explained} featured={featured} />}
+      {decision.hosts.length > 0 && (
+        <Matrix {...explained} featured={featured} pins={pin} togglePin={togglePin} ask={ask} />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,65 @@
+import { useEffect, useRef, type ReactNode } from 'react';
+
+import { scoreTrail } from '@/lib/explain/hostFacts';
+import { SURVIVED } from '@/lib/explain/types';
+import { useWidth } from '../ui/useWidth';
+import type { Explained } from './featured';
+
+/** Enough to finish 5,000 hosts in about a second, few enough to leave each frame free. */
+const SEGMENTS_PER_FRAME = 3000;
+const CROSS = 2.5;
+
+interface Props extends Explained {
+  domain: [number, number];
+  rowHeight: number;
+}
+
+/** Every host's line, on a canvas: as SVG, thousands of them would slow down each hover. */
+export function FaintLines({ decision, explanation, domain: [low, high], rowHeight }: Props): ReactNode {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const width = useWidth(canvas);
+  const height = (decision.steps.length + 1) * rowHeight;
+
+  useEffect(() => {
+    const context = canvas.current!.getContext('2d')!;
+    Object.assign(context.canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
+    context.scale(devicePixelRatio, devicePixelRatio);
+    // A grey that shows on both themes, so that switching needs no redraw.
+    context.strokeStyle = '#8892a3';
+    const hostCount = decision.hosts.length;
+    const alpha = Math.min(Math.max(3 / Math.sqrt(hostCount), 0.05), 0.5);
+
+    const draw = (host: number): void => {
+      const trail = scoreTrail(decision, explanation, host);
+      const removed = explanation.removedBy[host] !== SURVIVED;
+      const points = [...trail, ...(removed ? trail.slice(-1) : [])].map((score, stage) => [
+        ((score - low) / (high - low)) * width,
+        (stage + 0.5) * rowHeight,
+      ]);
+      context.globalAlpha = alpha;
+      context.beginPath();
+      for (const [x, y] of points) context.lineTo(x, y);
+      context.stroke();
+      if (!removed) return;
+      const [x, y] = points.at(-1)!;
+      context.globalAlpha = alpha * 2;
+      context.beginPath();
+      for (const side of [-CROSS, CROSS]) {
+        context.moveTo(x - CROSS, y + side);
+        context.lineTo(x + CROSS, y - side);
+      }
+      context.stroke();
+    };
+
+    let frame = 0;
+    const drawFrom = (first: number): void => {
+      const end = Math.min(first + Math.ceil(SEGMENTS_PER_FRAME / (decision.steps.length + 1)), hostCount);
+      for (let host = first; host < end; host++) draw(host);
+      if (end < hostCount) frame = requestAnimationFrame(() => drawFrom(end));
+    };
+    if (width > 0) frame = requestAnimationFrame(() => drawFrom(0));
+    return () => cancelAnimationFrame(frame);
+  }, [decision, explanation, low, high, width, height, rowHeight]);
+
+  return <canvas ref={canvas} aria-hidden className="w-full" style={{ height }} />;
+}

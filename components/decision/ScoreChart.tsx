@@ -1,0 +1,121 @@
+import { useMemo, type ReactNode } from 'react';
+import { CartesianGrid, Line, LineChart, Tooltip, XAxis, YAxis, type DotItemDotProps } from 'recharts';
+import { scoreTrail } from '@/lib/explain/hostFacts';
+import { SURVIVED } from '@/lib/explain/types';
+import { formatScore } from '@/lib/explain/words';
+import { Card } from '../ui/Card';
+import { AXIS, TOOLTIP } from '../ui/chartStyle';
+import { Name } from '../ui/Name';
+import { FaintLines } from './FaintLines';
+import type { Explained, Featured } from './featured';
+import { HostMark, shapeOf } from './HostMark';
+import { extentOf, roundTicks } from './scale';
+import { EdgeName, StepName } from './StepName';
+
+const ROW_HEIGHT = 32;
+const AXIS_HEIGHT = 24;
+const SIDE = 20;
+
+/** Steps run down the page, not across, so that even thirty long names stay level and readable. */
+export function ScoreChart({ decision, explanation, featured }: Explained & { featured: Featured[] }): ReactNode {
+  const { steps } = decision;
+  const ticks = useMemo(
+    () => roundTicks(extentOf(decision.hosts.flatMap((_, host) => scoreTrail(decision, explanation, host)))),
+    [decision, explanation],
+  );
+  const domain: [number, number] = [ticks[0], ticks.at(-1)!];
+  const removedAt = (host: number): number | null =>
+    explanation.removedBy[host] === SURVIVED ? null : explanation.removedBy[host] + 1;
+
+  const trails = featured.map(({ host }) => scoreTrail(decision, explanation, host));
+  const data = Array.from({ length: steps.length + 1 }, (_, stage) => ({
+    stage,
+    scores: featured
+      .map(({ host }, line) => trails[line][stage === removedAt(host) ? stage - 1 : stage])
+      .map((score) => (Number.isFinite(score) ? score : null)),
+  }));
+
+  const dotOf = (each: Featured) =>
+    function Dot({ cx, cy, index }: DotItemDotProps): ReactNode {
+      if (!Number.isFinite(cx)) return null;
+      const place = `translate(${cx} ${cy})`;
+      if (index === removedAt(each.host))
+        return <path transform={place} d="M-5-5l10 10m0-10l-10 10" stroke={each.color} strokeWidth={2.5} />;
+      return <path transform={place} d={shapeOf(each)} fill={each.color} stroke="var(--color-surface)" />;
+    };
+
+  return (
+    <Card
+      title="Scores across steps"
+      hint="Each line is a host's running score, higher to the right. ✕ marks where a host drops out."
+    >
+      <ul aria-label="Highlighted hosts" className="flex flex-wrap gap-x-5 gap-y-1 pb-2">
+        {featured.map((each) => (
+          <li key={each.host} className="flex items-center gap-1.5">
+            <HostMark featured={each} />
+            <Name>{each.name}</Name> <span className="text-muted">{each.roles.join(', ')}</span>
+          </li>
+        ))}
+      </ul>
+      <div className="grid grid-cols-[fit-content(36%)_minmax(0,1fr)]">
+        <ol style={{ paddingTop: AXIS_HEIGHT }}>
+          {data.map(({ stage }) => (
+            <li key={stage} className="grid content-center-safe overflow-hidden" style={{ height: ROW_HEIGHT }}>
+              {stage === 0 ? <EdgeName>Input</EdgeName> : <StepName steps={steps} position={stage - 1} />}
+            </li>
+          ))}
+        </ol>
+        <div className="relative">
+          <div className="absolute" style={{ top: AXIS_HEIGHT, left: SIDE, right: SIDE }}>
+            <FaintLines decision={decision} explanation={explanation} domain={domain} rowHeight={ROW_HEIGHT} />
+          </div>
+          <LineChart
+            responsive
+            layout="vertical"
+            title="Scores of the highlighted hosts after each step"
+            data={data}
+            margin={{ top: 0, bottom: 0, left: SIDE, right: SIDE }}
+            style={{ width: '100%', height: data.length * ROW_HEIGHT + AXIS_HEIGHT }}
+          >
+            <CartesianGrid stroke="var(--color-line)" strokeOpacity={0.6} />
+            <XAxis
+              {...AXIS}
+              type="number"
+              orientation="top"
+              height={AXIS_HEIGHT}
+              domain={domain}
+              ticks={ticks}
+              tickFormatter={(tick) => String(tick).replace(/^-/, '−')}
+            />
+            <YAxis
+              hide
+              type="category"
+              dataKey="stage"
+              interval={0}
+              padding={{ top: ROW_HEIGHT / 2, bottom: ROW_HEIGHT / 2 }}
+            />
+            <Tooltip
+              {...TOOLTIP}
+              itemSorter={({ value }) => -Number(value)}
+              formatter={(score) => formatScore(Number(score), 3)}
+              labelFormatter={(stage) => (Number(stage) === 0 ? 'Input' : `After ${steps[Number(stage) - 1]?.name}`)}
+            />
+            {featured.map((each, line) => (
+              <Line
+                key={each.host}
+                name={each.name}
+                dataKey={`scores.${line}`}
+                stroke={each.color}
+                strokeWidth={line === 0 ? 2.5 : 2}
+                strokeDasharray={each.dashes}
+                dot={dotOf(each)}
+                activeDot={false}
+                isAnimationActive={false}
+              />
+            ))}
+          </LineChart>
+        </div>
+      </div>
+    </Card>
+  );
+}

@@ -1,0 +1,104 @@
+import clsx from 'clsx';
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { subjectPath } from '@/lib/api/paths';
+import { classifyOutcome } from '@/lib/decision/outcome';
+import type { Summary } from '@/lib/decision/summary';
+import { CERTAINTY_GAPS } from '@/lib/explain/certainty';
+import { stepLabel } from '@/lib/explain/hostFacts';
+import { CERTAINTY_LABELS } from '@/lib/explain/labels';
+import { counted, listOf } from '@/lib/explain/words';
+import { useHistory } from '../history/useHistory';
+import { listPath } from '../list/url';
+import { useCounts } from '../list/useCounts';
+import { Badge } from '../ui/Badge';
+import { Notice } from '../ui/Notice';
+import { OutcomeBadge } from '../ui/OutcomeBadge';
+import { Verdict } from '../ui/Verdict';
+import type { Explained } from './featured';
+
+const EDGES = { placed: 'border-l-good', failed: 'border-l-bad', other: 'border-l-faint' };
+const CERTAINTY_RULE = `The lead over the runner-up is clear from ${CERTAINTY_GAPS.high}, fair from ${CERTAINTY_GAPS.medium}, and a close call below that.`;
+
+export function VerdictCard({ summary, explained }: { summary: Summary; explained?: Explained }): ReactNode {
+  const { outcome, certainty, tied, winner, warnings } = summary;
+  const kind = classifyOutcome(outcome);
+  return (
+    <section
+      aria-label="Verdict"
+      className={clsx(
+        'flex flex-col gap-3 rounded-lg border border-l-4 bg-surface p-4',
+        tied ? 'border-l-warn' : EDGES[kind],
+      )}
+    >
+      <p className="max-w-6xl text-lg leading-snug wrap-anywhere lg:text-xl">
+        <Verdict {...summary} />
+      </p>
+      {warnings.map((warning, position) => (
+        <Notice key={position} tone="warn">
+          {warning}
+        </Notice>
+      ))}
+      <div className="flex flex-wrap items-center gap-x-4 gap-y-2">
+        <span className="flex gap-1.5">
+          <OutcomeBadge {...summary} />
+          {certainty && !tied && (
+            <Badge
+              tone={certainty === 'low' ? 'warn' : 'plain'}
+              title={certainty === 'perfect' ? undefined : CERTAINTY_RULE}
+            >
+              {CERTAINTY_LABELS[certainty]}
+            </Badge>
+          )}
+        </span>
+        {kind === 'failed' && <SameFailure {...summary} />}
+        {winner !== null && (
+          <Link className="link wrap-anywhere" prefetch={false} href={listPath({ host: winner })}>
+            All that {winner} won
+          </Link>
+        )}
+        <HistoryLink {...summary} />
+        {explained && <KeySteps {...explained} />}
+      </div>
+    </section>
+  );
+}
+
+function SameFailure({ outcome, lastStep }: Summary): ReactNode {
+  const filter = { outcome: [outcome], lastStep: lastStep === null ? [] : [lastStep] };
+  const { data: counts } = useCounts(filter);
+  const how = lastStep === null ? 'the same way' : `at ${lastStep}`;
+  if (counts && counts.total <= 1) return <span className="text-muted">No other archived decision failed {how}.</span>;
+  return (
+    <Link className="link font-medium wrap-anywhere" prefetch={false} href={listPath(filter)}>
+      {counts ? counted(counts.total - 1, 'other decision') : 'Others that'} failed {how}
+    </Link>
+  );
+}
+
+function HistoryLink({ subject, id }: Summary): ReactNode {
+  const { data: history } = useHistory(subject);
+  if (subject.id === '') return null;
+  const attempts = history?.attempts ?? [];
+  const position = attempts.findIndex((attempt) => attempt.id === id);
+  const place = position < 0 || attempts.length === 1 ? '' : `: attempt ${position + 1} of ${attempts.length}`;
+  return (
+    <Link className="link" prefetch={false} href={subjectPath(subject)}>
+      History{place}
+      {history?.chain.some(({ loop }) => loop) && ', with a loop'}
+    </Link>
+  );
+}
+
+function KeySteps({ decision: { steps }, explanation: { criticalSteps, winner } }: Explained): ReactNode {
+  if (winner === null || criticalSteps.length === 0) return null;
+  return (
+    <span className="wrap-anywhere text-muted" title="Leaving out any one of these steps changes the winner.">
+      Critical:{' '}
+      {listOf(
+        criticalSteps.map((step) => stepLabel(steps, step)),
+        4,
+      )}
+    </span>
+  );
+}

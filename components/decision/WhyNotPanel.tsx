@@ -1,0 +1,53 @@
+import { X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { WhyNot } from '@/lib/explain/whyNot';
+import type { Explained } from './featured';
+import { HostPicker } from './HostPicker';
+import { HostStatusBadge } from './HostStatusBadge';
+import { LeadTable } from './LeadTable';
+import { StepName } from './StepName';
+
+interface Props extends Explained {
+  answer: WhyNot | null;
+  ask(name: string | null): void;
+}
+
+export function WhyNotPanel({ answer, ask, ...explained }: Props): ReactNode {
+  const { hosts, steps } = explained.decision;
+  const { winner, runnerUp } = explained.explanation;
+  const described = answer?.rejections.filter(({ step }) => steps[step].description !== null) ?? [];
+  const rival = answer?.status === 'chosen' && runnerUp !== null ? hosts[runnerUp] : answer?.host;
+
+  return (
+    <section id="why-not" aria-label="Why not" className="flex flex-col gap-3 rounded-lg border bg-surface px-4 py-3">
+      <div className="flex flex-wrap items-start gap-x-4 gap-y-2">
+        <HostPicker {...explained} value={answer?.host ?? ''} ask={ask} />
+        <p aria-live="polite" className="min-w-0 flex-1 basis-96 pt-1.5 text-[0.875rem] wrap-anywhere">
+          {answer ? (
+            <>
+              <HostStatusBadge status={answer.status} /> {answer.answer}
+            </>
+          ) : (
+            <span className="text-sm text-muted">
+              Name any host to learn whether it was never offered, rejected, outscored or tied.
+            </span>
+          )}
+        </p>
+        {answer && (
+          <button className="button w-8 justify-center px-0" aria-label="Close the answer" onClick={() => ask(null)}>
+            <X />
+          </button>
+        )}
+      </div>
+      {described.map(({ step }) => (
+        <div key={step}>
+          <StepName steps={steps} position={step} />
+          <p className="max-w-4xl pl-5.5 text-muted">{steps[step].description}</p>
+        </div>
+      ))}
+      {answer && answer.parts.length > 0 && (
+        <LeadTable steps={steps} parts={answer.parts} leader={hosts[winner!]} trailer={rival!} />
+      )}
+    </section>
+  );
+}

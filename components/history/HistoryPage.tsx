@@ -1,0 +1,97 @@
+'use client';
+
+import { Link2 } from 'lucide-react';
+import Link from 'next/link';
+import { useQueryState } from 'nuqs';
+import type { ReactNode } from 'react';
+import { ApiFailure } from '@/lib/api/fetchApi';
+import type { History } from '@/lib/api/responses';
+import type { Subject } from '@/lib/decision/model';
+import { classifyOutcome } from '@/lib/decision/outcome';
+import { subjectLabel } from '@/lib/explain/labels';
+import { counted } from '@/lib/explain/words';
+import { listPath } from '../list/url';
+import { ArchiveReach } from '../shell/ArchiveReach';
+import { Card } from '../ui/Card';
+import { CopyButton } from '../ui/CopyButton';
+import { DecisionRow } from '../ui/DecisionRow';
+import { ExportLink } from '../ui/ExportLink';
+import { Notice } from '../ui/Notice';
+import { DeadEnd, Failure, Loading } from '../ui/states';
+import { useRowKeys } from '../ui/useRowKeys';
+import { Chain, Timeline } from './Timeline';
+import { useHistory } from './useHistory';
+
+function summarise({ attempts, chain }: History): string {
+  const failures = attempts.filter(({ outcome }) => classifyOutcome(outcome) === 'failed').length;
+  const loops = chain.filter(({ loop }) => loop).length;
+  const hosts = new Set(chain.map(({ host }) => host)).size;
+  const parts = [
+    `${counted(attempts.length, 'attempt')} ranked ${hosts === 0 ? 'no host' : counted(hosts, 'host')} first`,
+    failures > 0 && `${failures} failed`,
+    loops > 0 && `it came back to an earlier host ${loops === 1 ? 'once' : `${loops} times`}`,
+  ];
+  return `${parts.filter(Boolean).join('; ')}.`;
+}
+
+export function HistoryPage({ subject }: { subject: Subject }): ReactNode {
+  const [cluster] = useQueryState('cluster');
+  const { data: history, error, refetch } = useHistory(subject, cluster);
+  useRowKeys();
+
+  if (error instanceof ApiFailure && error.status === 404) {
+    return (
+      <DeadEnd title={`No decision about ${subjectLabel({ subject })}`}>
+        <p className="text-muted">
+          Its decisions may have expired, or never have been seen by this whyhere. <ArchiveReach />
+        </p>
+        <Link className="link" href={listPath({ q: subject.id })}>
+          Search for this id
+        </Link>
+      </DeadEnd>
+    );
+  }
+  return (
+    <div className="page">
+      <div className="flex flex-wrap items-center gap-2">
+        <h1 className="mr-auto text-base font-semibold wrap-anywhere">
+          History of <span className="font-mono">{subjectLabel({ subject })}</span>
+        </h1>
+        <CopyButton icon={Link2} text={() => location.href}>
+          Copy link
+        </CopyButton>
+        <ExportLink query={{ kind: subject.kind, subject: subject.id, cluster }}>Export JSON</ExportLink>
+      </div>
+      {!history &&
+        (error ? <Failure what="the history" error={error} retry={refetch} /> : <Loading what="the history" />)}
+      {history && (
+        <>
+          <p className="text-lg">{summarise(history)}</p>
+          {history.truncated && (
+            <Notice tone="accent">
+              These are the latest {counted(history.attempts.length, 'attempt')}. The export has them all.
+            </Notice>
+          )}
+          <Card
+            title="Hosts over time"
+            hint="The host that each attempt ranked first. No record confirms where the workload then ran."
+          >
+            <div className="flex flex-col gap-4">
+              <Timeline {...history} />
+              <Chain {...history} />
+            </div>
+          </Card>
+          <Card title="Attempts" hint="Newest first." flush>
+            <ol className="divide-y">
+              {history.attempts.toReversed().map((summary) => (
+                <li key={summary.id}>
+                  <DecisionRow summary={summary} lead="request" />
+                </li>
+              ))}
+            </ol>
+          </Card>
+        </>
+      )}
+    </div>
+  );
+}

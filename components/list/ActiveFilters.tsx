@@ -1,0 +1,45 @@
+import { X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { FACETS } from '@/lib/decision/filter';
+import { FACET_TITLES, valueLabel } from './facetLabels';
+import { isFiltered, type ListFilter, type SetListUrl } from './url';
+
+const TITLES = { q: 'Search', subject: 'Workload', kind: 'Kind', import: 'Import', kept: 'Kept' } as const;
+
+export function ActiveFilters({ filter, setUrl }: { filter: ListFilter; setUrl: SetListUrl }): ReactNode {
+  const chips = [
+    ...Object.entries(TITLES).flatMap(([name, title]) => {
+      const value = filter[name as keyof typeof TITLES];
+      return value ? { label: `${title}: ${value}`, without: { [name]: null, missed: null } } : [];
+    }),
+    ...FACETS.flatMap((facet) =>
+      filter[facet].map((value) => ({
+        label: `${FACET_TITLES[facet]}: ${valueLabel(facet, value)}`,
+        without: { [facet]: filter[facet].filter((each) => each !== value) },
+      })),
+    ),
+  ];
+  return (
+    <div className="flex min-w-0 flex-1 flex-wrap items-center gap-1.5">
+      {chips.map(({ label, without }) => (
+        <button
+          key={label}
+          aria-label={`Remove the filter ${label}`}
+          onClick={() => void setUrl(without)}
+          className="flex h-6 max-w-full items-center gap-1 rounded bg-accent-soft px-2 text-xs text-accent"
+        >
+          <span className="truncate">{label}</span>
+          <X className="size-3 shrink-0" />
+        </button>
+      ))}
+      {isFiltered(filter) && (
+        <button
+          className="h-6 px-1 text-xs text-muted underline underline-offset-2 hover:text-ink"
+          onClick={() => void setUrl(null)}
+        >
+          Clear all
+        </button>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,35 @@
+import { parseAsNativeArrayOf, parseAsString, useQueryStates, type UseQueryStatesReturn } from 'nuqs';
+import { withQuery } from '@/lib/api/paths';
+import { FACETS, type Facet } from '@/lib/decision/filter';
+
+const values = parseAsNativeArrayOf(parseAsString);
+
+/** The API's filters under the same names, so that a list's query string also works on /api/v1/export. */
+const parsers = {
+  q: parseAsString,
+  subject: parseAsString,
+  kind: parseAsString,
+  from: parseAsString,
+  to: parseAsString,
+  kept: parseAsString,
+  import: parseAsString,
+  ...(Object.fromEntries(FACETS.map((facet) => [facet, values])) as Record<Facet, typeof values>),
+  /** Set by /go when its text matched nothing exactly. */
+  missed: parseAsString,
+};
+
+export type ListUrl = UseQueryStatesReturn<typeof parsers>[0];
+export type ListFilter = Omit<ListUrl, 'missed'>;
+export type SetListUrl = UseQueryStatesReturn<typeof parsers>[1];
+
+export function useListUrl(): UseQueryStatesReturn<typeof parsers> {
+  return useQueryStates(parsers, { history: 'push' });
+}
+
+export function listPath(filter: Partial<Record<keyof ListFilter, string | string[] | number | null>>): string {
+  return withQuery('/', filter);
+}
+
+export function isFiltered(filter: ListFilter): boolean {
+  return withQuery('', filter) !== '';
+}

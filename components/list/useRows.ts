@@ -1,0 +1,47 @@
+import {
+  keepPreviousData,
+  useMutation,
+  useQuery,
+  useQueryClient,
+  type UseMutationResult,
+  type UseQueryResult,
+} from '@tanstack/react-query';
+import { fetchApi } from '@/lib/api/fetchApi';
+import { withQuery } from '@/lib/api/paths';
+import { listSchema, type DecisionList } from '@/lib/api/responses';
+import { LIVE } from '../shell/status';
+import { mergeRows, type Rows } from './mergeRows';
+import type { ListFilter } from './url';
+
+/** A range such as "the last hour" moves even when the archive does not. */
+export const DRIFT_REFRESH_MS = 15_000;
+
+export function useRows(
+  filter: ListFilter,
+  isReading: () => boolean,
+): { rows: UseQueryResult<Rows>; older: UseMutationResult<void, Error, string> } {
+  const client = useQueryClient();
+  const queryKey = [LIVE, 'rows', filter];
+  const fetchPage = (cursor?: string, signal?: AbortSignal): Promise<DecisionList> =>
+    fetchApi(listSchema, withQuery('/decisions', { ...filter, cursor }), { signal });
+
+  const rows = useQuery({
+    queryKey,
+    queryFn: async ({ signal }) => {
+      const head = await fetchPage(undefined, signal);
+      return mergeRows(client.getQueryData<Rows>(queryKey), head, isReading());
+    },
+    placeholderData: keepPreviousData,
+    refetchInterval: DRIFT_REFRESH_MS,
+  });
+
+  const older = useMutation({
+    mutationFn: async (cursor: string) => {
+      const { items, nextCursor } = await fetchPage(cursor);
+      client.setQueryData<Rows>(queryKey, (shown) =>
+        shown?.nextCursor === cursor ? { ...shown, items: [...shown.items, ...items], nextCursor } : shown,
+      );
+    },
+  });
+  return { rows, older };
+}

@@ -1,0 +1,71 @@
+import type { ReactNode } from 'react';
+import type { ImportProgress, SourceStatus } from '@/lib/api/responses';
+import { toIso } from '@/lib/decision/time';
+import { counted, listOf } from '@/lib/explain/words';
+import { Notice } from '../ui/Notice';
+import { Ago } from '../ui/Time';
+import { groupByState, lastSyncOf, SOURCE_STATES } from './sourceStates';
+import { useStatusPolling } from './status';
+
+/** What every page must own up to: that its data is invented, stale or still arriving. */
+export function Banners(): ReactNode {
+  const { data: status, isError, dataUpdatedAt } = useStatusPolling();
+  if (!status) return null;
+  return (
+    <>
+      {status.demo && (
+        <Notice banner tone="warn">
+          <strong className="font-semibold">Demo data.</strong> This fleet is generated, and its archive is temporary.
+          For your own, run whyhere with a kubeconfig or a file.
+        </Notice>
+      )}
+      {isError ? (
+        <Notice banner tone="bad">
+          <strong className="font-semibold">The whyhere server does not answer.</strong> This page may be stale: it was
+          last updated <Ago time={toIso(dataUpdatedAt)} />.
+        </Notice>
+      ) : (
+        groupByState(status.sources).map((group) => (
+          <SourceFault key={`${group[0].state} ${group[0].cluster}`} sources={group} />
+        ))
+      )}
+      {status.unreadKinds.length > 0 && (
+        <Notice banner tone="accent">
+          This cluster also has Cortex&apos;s {listOf(status.unreadKinds, 6)}, which this release does not read.
+        </Notice>
+      )}
+      {status.importing.map((progress, position) => (
+        <Importing key={position} {...progress} />
+      ))}
+    </>
+  );
+}
+
+function SourceFault({ sources }: { sources: SourceStatus[] }): ReactNode {
+  const [{ state, message, fix }] = sources;
+  const lastSync = lastSyncOf(sources);
+  if (message === null) return null;
+  return (
+    <Notice banner tone={SOURCE_STATES[state].tone}>
+      <strong className="font-semibold">{message}</strong>{' '}
+      {lastSync !== null && (
+        <>
+          What you see may be stale: the last sync was <Ago time={lastSync} />.{' '}
+        </>
+      )}
+      {fix}
+    </Notice>
+  );
+}
+
+function Importing({ name, phase, decisions, fraction }: ImportProgress): ReactNode {
+  return (
+    <Notice
+      banner
+      tone="accent"
+      action={<progress aria-label={`Importing ${name}`} value={fraction ?? undefined} className="w-40 self-center" />}
+    >
+      {phase === 'reading' ? 'Reading' : 'Archiving'} {name}: {counted(decisions, 'decision')} so far.
+    </Notice>
+  );
+}

@@ -1,0 +1,40 @@
+import { useQuery, useQueryClient, type UseQueryResult } from '@tanstack/react-query';
+import { useEffect, useRef } from 'react';
+import { fetchApi } from '@/lib/api/fetchApi';
+import { statusSchema, type Status } from '@/lib/api/responses';
+
+export const STATUS_KEY = ['status'];
+/** Queries whose key starts with this are fetched again whenever the archive changes. */
+export const LIVE = 'live';
+
+const POLL_MS = 700;
+const PATIENCE_MS = 10_000;
+
+const statusQuery = {
+  queryKey: STATUS_KEY,
+  queryFn: (): Promise<Status> => fetchApi(statusSchema, '/status', { signal: AbortSignal.timeout(PATIENCE_MS) }),
+  retry: 1,
+  retryDelay: POLL_MS,
+};
+
+/** A part of the server's status. The component renders again only when that part changes. */
+export function useStatus<T>(select: (status: Status) => T): T {
+  // The shell seeds the cache, so there is always data.
+  return useQuery({ ...statusQuery, select }).data as T;
+}
+
+/** Polling one small route also sees what other processes import, and needs nothing of proxies. */
+export function useStatusPolling(): UseQueryResult<Status> {
+  const client = useQueryClient();
+  const query = useQuery({ ...statusQuery, refetchInterval: POLL_MS });
+  const revision = query.data?.archive.revision;
+  const fetched = useRef({ revision, busy: false });
+
+  useEffect(() => {
+    // One refresh at a time: a long import moves the revision faster than counts can be made.
+    if (fetched.current.busy || fetched.current.revision === revision) return;
+    fetched.current = { revision, busy: true };
+    void client.invalidateQueries({ queryKey: [LIVE] }).finally(() => (fetched.current.busy = false));
+  }, [client, revision, query.dataUpdatedAt]);
+  return query;
+}

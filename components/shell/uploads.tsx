@@ -1,0 +1,111 @@
+import { useMutation, useMutationState, useQueryClient, type Mutation } from '@tanstack/react-query';
+import { Upload, X } from 'lucide-react';
+import Link from 'next/link';
+import { useRef, type ReactNode } from 'react';
+import { describeImport } from '@/lib/api/describeImport';
+import { fetchApi } from '@/lib/api/fetchApi';
+import { withQuery } from '@/lib/api/paths';
+import { importResultSchema, type ImportResult } from '@/lib/api/responses';
+import { inMiB, LIMITS } from '@/lib/decision/limits';
+import { counted } from '@/lib/explain/words';
+import { listPath } from '../list/url';
+import { Notice } from '../ui/Notice';
+
+const UPLOAD_KEY = ['upload'];
+
+async function upload(file: File): Promise<ImportResult> {
+  if (file.size > LIMITS.uploadBytes) {
+    throw new Error(
+      `${file.name}: over the limit of ${inMiB(LIMITS.uploadBytes)} for an upload. Use \`whyhere import FILE\`.`,
+    );
+  }
+  return fetchApi(importResultSchema, withQuery('/import', { name: file.name }), { method: 'POST', body: file });
+}
+
+export function useUpload(): (files: FileList | null) => void {
+  // One scope, so that files go up one after another.
+  const { mutate } = useMutation({ mutationKey: UPLOAD_KEY, mutationFn: upload, scope: { id: 'upload' } });
+  return (files) => [...(files ?? [])].forEach((file) => mutate(file));
+}
+
+export function ImportButton(): ReactNode {
+  const send = useUpload();
+  const picker = useRef<HTMLInputElement>(null);
+  return (
+    <>
+      <button className="button" onClick={() => picker.current?.click()}>
+        <Upload />
+        Import
+      </button>
+      <input
+        ref={picker}
+        type="file"
+        multiple
+        hidden
+        onChange={({ target }) => {
+          send(target.files);
+          target.value = '';
+        }}
+      />
+    </>
+  );
+}
+
+export function UploadResults(): ReactNode {
+  const cache = useQueryClient().getMutationCache();
+  const uploads = useMutationState({
+    filters: { mutationKey: UPLOAD_KEY },
+    select: ({ mutationId, state }) => ({ mutationId, state }),
+  });
+  const dismiss = (id: number): void =>
+    cache.getAll().forEach((mutation) => mutation.mutationId === id && cache.remove(mutation));
+  return (
+    <div aria-live="polite">
+      {uploads.map(({ mutationId, state }) => (
+        <UploadResult
+          key={mutationId}
+          state={state as Mutation<ImportResult, Error, File>['state']}
+          dismiss={() => dismiss(mutationId)}
+        />
+      ))}
+    </div>
+  );
+}
+
+function UploadResult({
+  state,
+  dismiss,
+}: {
+  state: Mutation<ImportResult, Error, File>['state'];
+  dismiss(): void;
+}): ReactNode {
+  const { data: result, error, variables: file } = state;
+  const close = (
+    <button aria-label="Dismiss" className="-my-0.5 grid size-6 place-items-center" onClick={dismiss}>
+      <X className="size-4" />
+    </button>
+  );
+  if (error)
+    return (
+      <Notice banner tone="bad" action={close}>
+        Not imported. {error.message}
+      </Notice>
+    );
+  if (!result)
+    return (
+      <Notice banner tone="accent">
+        Importing {file?.name}…
+      </Notice>
+    );
+  return (
+    <Notice banner tone={result.decisions === 0 || result.warningCount > 0 ? 'warn' : 'good'} action={close}>
+      {result.name}: {describeImport(result)}.{' '}
+      {result.warningCount > 0 && `${counted(result.warningCount, 'warning')}; the first: ${result.warnings[0]}. `}
+      {result.importId !== null && (
+        <Link className="link" href={listPath({ import: result.importId })} onClick={dismiss}>
+          Show them
+        </Link>
+      )}
+    </Notice>
+  );
+}

@@ -1,0 +1,34 @@
+import type { ReactNode } from 'react';
+import { formatCount, formatSpan } from '@/lib/explain/words';
+import { useStatus } from '../shell/status';
+import { Card } from '../ui/Card';
+import { Time } from '../ui/Time';
+
+function formatBytes(bytes: number): string {
+  const [size, unit] = bytes >= 2 ** 30 ? [2 ** 30, 'GiB'] : [2 ** 20, 'MiB'];
+  return `${Number((bytes / size).toFixed(1))} ${unit}`;
+}
+
+export function ArchiveCard(): ReactNode {
+  const { decisions, oldest, bytes, maxBytes, retentionMs } = useStatus((status) => status.archive);
+  const version = useStatus((status) => status.version);
+  const facts = {
+    Decisions: formatCount(decisions),
+    Begins: oldest === null ? 'empty' : <Time time={oldest} />,
+    Size: `${formatBytes(bytes)} of ${formatBytes(maxBytes)}`,
+    Retention: formatSpan(retentionMs),
+    whyhere: version,
+  };
+  return (
+    <Card title="Archive" hint="The oldest decisions go when the retention or the size is reached. Kept ones never do.">
+      <dl className="flex flex-wrap gap-x-10 gap-y-3">
+        {Object.entries(facts).map(([name, value]) => (
+          <div key={name}>
+            <dt className="column-title">{name}</dt>
+            <dd className="text-[0.875rem]">{value}</dd>
+          </div>
+        ))}
+      </dl>
+    </Card>
+  );
+}

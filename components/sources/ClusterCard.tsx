@@ -1,0 +1,58 @@
+import type { ReactNode } from 'react';
+import { SOURCE_STATES, sourcesThatMatter } from '../shell/sourceStates';
+import { useStatus } from '../shell/status';
+import { Badge } from '../ui/Badge';
+import { Card } from '../ui/Card';
+import { Name } from '../ui/Name';
+import { Ago } from '../ui/Time';
+import { Warnings } from './Warnings';
+
+export function ClusterCard(): ReactNode {
+  const sources = useStatus((status) => status.sources);
+  if (sources.length === 0) {
+    return (
+      <Card title="Cluster">
+        <p className="text-muted">
+          No cluster is being watched. To watch one, start whyhere with <code>--kubeconfig FILE</code> or{' '}
+          <code>--in-cluster</code>.
+        </p>
+      </Card>
+    );
+  }
+  const needed = sourcesThatMatter(sources);
+  return (
+    <Card title="Cluster" hint={sources[0].cluster} flush>
+      <ul className="divide-y">
+        {sources.map((source) => {
+          const { resource, state, lastSync, message, fix, warnings } = source;
+          const matters = needed.includes(source);
+          return (
+            <li key={resource} className="flex flex-wrap items-center gap-x-3 gap-y-1 px-4 py-2.5">
+              <Name>{resource}</Name>
+              <Badge tone={matters ? SOURCE_STATES[state].tone : 'plain'}>
+                {matters ? SOURCE_STATES[state].label : 'not installed'}
+              </Badge>
+              {matters && (
+                <span className="ml-auto text-muted">
+                  {lastSync === null ? (
+                    'never synced'
+                  ) : (
+                    <>
+                      synced <Ago time={lastSync} />
+                    </>
+                  )}
+                </span>
+              )}
+              {matters && message && (
+                <p className="basis-full wrap-anywhere text-muted">
+                  {message} {fix}
+                </p>
+              )}
+              <Warnings warnings={warnings} />
+            </li>
+          );
+        })}
+      </ul>
+    </Card>
+  );
+}

@@ -1,0 +1,67 @@
+import clsx from 'clsx';
+import { Bookmark, TriangleAlert } from 'lucide-react';
+import Link from 'next/link';
+import { memo, type ReactNode } from 'react';
+import { decisionPath } from '@/lib/api/paths';
+import type { Summary } from '@/lib/decision/summary';
+import { eventLabel, subjectLabel } from '@/lib/explain/labels';
+import { Badge } from './Badge';
+import { OutcomeBadge } from './OutcomeBadge';
+import { Ago, Time } from './Time';
+import { Verdict } from './Verdict';
+
+interface Props {
+  summary: Summary;
+  arrived?: boolean;
+  /** In a workload's history, its request tells rows apart and its id does not. */
+  lead?: 'subject' | 'request';
+}
+
+export const DecisionRow = memo(function DecisionRow({ summary, arrived, lead = 'subject' }: Props): ReactNode {
+  const { id, requestId, requestedAt, eventType, flavor, zone, pipeline, evidence } = summary;
+  const facts = [eventType && eventLabel(eventType), flavor, zone, pipeline].filter(Boolean);
+  return (
+    <Link
+      href={decisionPath(id)}
+      prefetch={false}
+      data-row={id}
+      className={clsx(
+        'grid grid-cols-[6.5rem_minmax(0,1fr)_auto] gap-x-3 gap-y-0.5 px-4 py-2 -outline-offset-2 hover:bg-raised/60 max-lg:grid-cols-[auto_minmax(0,1fr)_auto]',
+        arrived && 'arrived',
+      )}
+    >
+      <span className="flex overflow-hidden">
+        <OutcomeBadge {...summary} />
+      </span>
+      <span className="line-clamp-2 wrap-anywhere max-lg:col-span-2">
+        <Verdict {...summary} />
+      </span>
+      <span className="text-right whitespace-nowrap text-muted max-lg:hidden">
+        {requestedAt && <Ago time={requestedAt} />}
+      </span>
+      <span className="col-start-2 flex min-w-0 items-center gap-2 text-xs text-muted max-lg:col-span-2 max-lg:col-start-1">
+        <span className="truncate">
+          <span className="font-mono">
+            {lead === 'subject' ? subjectLabel(summary) : (requestId ?? 'request id not recorded')}
+          </span>
+          {facts.map((fact) => ` · ${fact}`).join('')}
+        </span>
+        {evidence !== 'recorded' && <Badge>{evidence}</Badge>}
+        {summary.warnings.length > 0 && (
+          <Badge tone="warn" icon={TriangleAlert}>
+            warning
+          </Badge>
+        )}
+        {summary.kept && (
+          <Badge tone="accent" icon={Bookmark}>
+            kept
+          </Badge>
+        )}
+        {summary.demo && <Badge>demo</Badge>}
+      </span>
+      <span className="self-center text-right text-xs whitespace-nowrap text-muted">
+        <Time time={requestedAt} />
+      </span>
+    </Link>
+  );
+});

@@ -1,0 +1,23 @@
+import { Check, CircleHelp, Equal, X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { classifyOutcome } from '@/lib/decision/outcome';
+import type { Summary } from '@/lib/decision/summary';
+import { outcomeLabel } from '@/lib/explain/labels';
+import { Badge } from './Badge';
+
+const LOOKS = {
+  placed: { tone: 'good', icon: Check },
+  failed: { tone: 'bad', icon: X },
+  other: { tone: 'plain', icon: CircleHelp },
+} as const;
+
+export function OutcomeBadge({ outcome, tied }: Pick<Summary, 'outcome' | 'tied'>): ReactNode {
+  if (tied) {
+    return (
+      <Badge tone="warn" icon={Equal}>
+        tie
+      </Badge>
+    );
+  }
+  return <Badge {...LOOKS[classifyOutcome(outcome)]}>{outcomeLabel(outcome)}</Badge>;
+}

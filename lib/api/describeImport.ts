@@ -1,0 +1,14 @@
+import { counted, formatCount } from '../explain/words';
+import type { ImportResult } from './responses';
+
+export function describeSkipped(skipped: ImportResult['skipped']): string {
+  return `skipped ${skipped.map(({ kind, count }) => `${formatCount(count)} ${kind}`).join(', ')}`;
+}
+
+export function describeImport({ decisions, added, replaced, unchanged, skipped }: ImportResult): string {
+  const counts = Object.entries({ new: added, replaced, 'already archived': unchanged })
+    .filter(([, count]) => count > 0)
+    .map(([what, count]) => `${formatCount(count)} ${what}`);
+  const stored = decisions === 0 ? 'no decisions' : `${counted(decisions, 'decision')} (${counts.join(', ')})`;
+  return skipped.length > 0 ? `${stored}; ${describeSkipped(skipped)}` : stored;
+}

@@ -1,0 +1,68 @@
+import { z } from 'zod';
+import { parseCursor } from '../decision/cursor';
+import { FACETS, type Facet, type Filter } from '../decision/filter';
+import { DAY, HOUR, MINUTE, notATime, parseTime, SECOND } from '../decision/time';
+
+const RELATIVE = /^(?:now|(?:now-)?(\d{1,6})([smhdw]))$/i;
+const UNITS: Record<string, number> = { s: SECOND, m: MINUTE, h: HOUR, d: DAY, w: 7 * DAY };
+
+/** A date, `now`, `now-24h` or just `24h`, or Unix milliseconds as Grafana's links give them. */
+export function resolveTime(text: string, now: number): number | null {
+  const relative = RELATIVE.exec(text.trim());
+  if (relative) return relative[1] ? now - Number(relative[1]) * UNITS[relative[2].toLowerCase()] : now;
+  if (/^\d{13}$/.test(text)) return Number(text);
+  // An unescaped + in a query string arrives as a space.
+  return parseTime(text) ?? parseTime(text.replace(/ (?=\d\d:?\d\d$)/, '+'));
+}
+
+const time = z.string().transform((text, context) => {
+  const resolved = resolveTime(text, Date.now());
+  if (resolved === null) context.addIssue(`${notATime(text)}, or as now-24h`);
+  return resolved ?? z.NEVER;
+});
+
+export const FACET_DESCRIPTIONS: Record<Facet, string> = {
+  outcome: 'placed, no-host, no-candidates, error and so on',
+  lastStep: 'the step that removed the last hosts',
+  certainty: 'low, medium, high or perfect',
+  pipeline: "the pipeline's name",
+  event: 'the event type, such as live-migration',
+  zone: 'the availability zone',
+  flavor: "the flavor's name",
+  host: 'the host that ranked first',
+  evidence: 'recorded, summary or replayed',
+  cluster: "the cluster's name",
+};
+
+const alternatives = z.array(z.string()).max(100);
+const facets = Object.fromEntries(FACETS.map((facet) => [facet, alternatives.describe(FACET_DESCRIPTIONS[facet])]));
+
+export const filterQuerySchema = z
+  .strictObject({
+    q: z.string().trim().max(300).describe('part of a workload id, request id or winning host'),
+    subject: z.string().describe("a workload's exact id"),
+    kind: z.string().describe("the workload's kind, such as vm"),
+    ...(facets as Record<Facet, typeof alternatives>),
+    from: time.describe('requested at or after this time: a date, or now-24h'),
+    to: time.describe('requested before this time'),
+    kept: z.stringbool().describe('only kept decisions'),
+    import: z.coerce.number().int().describe("only this import's decisions"),
+  })
+  .partial() satisfies z.ZodType<Filter>;
+
+export const listQuerySchema = filterQuerySchema.extend({
+  limit: z.coerce.number().int().min(1).max(1000).default(50),
+  cursor: z
+    .string()
+    .transform((text, context) => {
+      const cursor = parseCursor(text);
+      if (cursor === null) context.addIssue("must be an earlier answer's nextCursor");
+      return cursor ?? z.NEVER;
+    })
+    .optional(),
+});
+
+export const clusterQuerySchema = z.object({ cluster: z.string().optional() });
+export const importQuerySchema = z.object({
+  name: z.string().max(255).default('upload').describe('the name to list it under'),
+});

@@ -1,0 +1,100 @@
+import { z } from 'zod';
+import { EXPORT_FORMAT, exportedDecisionSchema } from '../decision/exportSchema';
+import { summarySchema } from '../decision/summary';
+import { API } from './fetchApi';
+import { clusterQuerySchema, filterQuerySchema, importQuerySchema, listQuerySchema } from './filterQuery';
+import * as responses from './responses';
+
+const SCHEMAS = {
+  Problem: responses.problemSchema,
+  Decision: exportedDecisionSchema,
+  Summary: summarySchema,
+  List: responses.listSchema,
+  Counts: responses.countsSchema,
+  History: responses.historySchema,
+  Export: z.object({ format: z.literal(EXPORT_FORMAT), decisions: z.array(exportedDecisionSchema) }),
+  ImportResult: responses.importResultSchema,
+  ImportList: responses.importListSchema,
+  Removal: responses.removalSchema,
+  Kept: responses.keptSchema,
+  Status: responses.statusSchema,
+};
+
+interface Operation {
+  summary: string;
+  query?: z.ZodObject;
+  takesFile?: true;
+  gives: keyof typeof SCHEMAS | 'bytes';
+}
+
+export const OPERATIONS: Record<string, Operation> = {
+  'get /decisions': { summary: 'List decisions, newest first', query: listQuerySchema, gives: 'List' },
+  'get /decisions/{id}': { summary: 'One decision, as in an export', gives: 'Decision' },
+  'get /decisions/{id}/summary': { summary: 'One decision, without its numbers', gives: 'Summary' },
+  'get /decisions/{id}/export': { summary: 'One decision, as an export document', gives: 'Export' },
+  'get /decisions/{id}/packed': { summary: 'One decision, in the columnar form that the pages read', gives: 'bytes' },
+  'put /decisions/{id}/keep': { summary: 'Exempt a decision from retention', gives: 'Kept' },
+  'delete /decisions/{id}/keep': { summary: 'Let a decision expire again', gives: 'Kept' },
+  'get /counts': { summary: 'Counts by facet and over time', query: filterQuerySchema, gives: 'Counts' },
+  'get /subjects/{kind}/{id}': {
+    summary: "A workload's attempts and host chain",
+    query: clusterQuerySchema,
+    gives: 'History',
+  },
+  'get /export': { summary: 'Every matching decision, streamed', query: filterQuerySchema, gives: 'Export' },
+  'post /import': {
+    summary: 'Archive a file. Answers after the commit',
+    query: importQuerySchema,
+    takesFile: true,
+    gives: 'ImportResult',
+  },
+  'get /imports': { summary: 'List imports', gives: 'ImportList' },
+  'delete /imports/{id}': { summary: 'Remove an import, and the decisions that only it gave', gives: 'Removal' },
+  'get /status': { summary: 'The state of the sources and the archive', gives: 'Status' },
+};
+
+const BYTES = { schema: { type: 'string', format: 'binary' } };
+const referTo = (name: string): string => `#/components/schemas/${name}`;
+
+function describeOperation(path: string, { summary, query, takesFile, gives }: Operation): object {
+  const inPath = [...path.matchAll(/\{(\w+)\}/g)].map(([, name]) => ({
+    name,
+    in: 'path',
+    required: true,
+    schema: { type: 'string' },
+  }));
+  const inQuery = Object.entries((query && z.toJSONSchema(query, { io: 'input' }).properties) ?? {});
+  const content =
+    gives === 'bytes'
+      ? { 'application/octet-stream': BYTES }
+      : { 'application/json': { schema: { $ref: referTo(gives) } } };
+  return {
+    summary,
+    parameters: [...inPath, ...inQuery.map(([name, schema]) => ({ name, in: 'query', schema }))],
+    ...(takesFile && { requestBody: { required: true, content: { '*/*': BYTES } } }),
+    responses: {
+      200: { description: 'OK', content },
+      default: {
+        description: 'An RFC 9457 problem',
+        content: { 'application/problem+json': { schema: { $ref: referTo('Problem') } } },
+      },
+    },
+  };
+}
+
+export function buildOpenApi(): object {
+  const registry = z.registry<{ id: string }>();
+  for (const [id, schema] of Object.entries(SCHEMAS)) registry.add(schema, { id });
+  const { schemas } = z.toJSONSchema(registry, { io: 'input', unrepresentable: 'any', uri: referTo });
+  for (const schema of Object.values(schemas)) {
+    delete schema.$id;
+    delete schema.$schema;
+  }
+
+  const paths: Record<string, Record<string, object>> = {};
+  for (const [route, operation] of Object.entries(OPERATIONS)) {
+    const [method, path] = route.split(' ');
+    (paths[API + path] ??= {})[method] = describeOperation(path, operation);
+  }
+  return { openapi: '3.1.0', info: { title: 'whyhere', version: 'v1' }, paths, components: { schemas } };
+}

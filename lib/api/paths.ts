@@ -1,0 +1,22 @@
+import type { Subject } from '../decision/model';
+
+export function decisionPath(id: string): string {
+  return `/decisions/${encodeURIComponent(id)}`;
+}
+
+/** Slashes in the id stay slashes: `/subjects/pod/shop/web-0`. */
+export function subjectPath({ kind, id }: Subject): string {
+  return `/subjects/${[kind, ...id.split('/')].map((part) => encodeURIComponent(part.toWellFormed())).join('/')}`;
+}
+
+export function withQuery(
+  path: string,
+  query: Record<string, string | string[] | number | boolean | null | undefined>,
+): string {
+  const parameters = new URLSearchParams();
+  for (const [name, values] of Object.entries(query)) {
+    for (const value of [values].flat())
+      if (value !== null && value !== undefined && value !== '') parameters.append(name, String(value));
+  }
+  return parameters.size > 0 ? `${path}?${parameters}` : path;
+}

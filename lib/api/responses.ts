@@ -1,0 +1,133 @@
+import { z } from 'zod';
+import { subjectSchema } from '../decision/exportSchema';
+import { FACETS } from '../decision/filter';
+import { summarySchema } from '../decision/summary';
+
+const count = z.int();
+const time = z.string().nullable();
+const span = z.object({ from: z.number(), to: z.number() });
+
+export const problemSchema = z.object({
+  type: z.string(),
+  title: z.string(),
+  status: z.int(),
+  detail: z.string(),
+  line: z.int().optional(),
+  column: z.int().optional(),
+});
+
+export const listSchema = z.object({ items: z.array(summarySchema), nextCursor: z.string().nullable() });
+
+export const countsSchema = z.object({
+  total: count,
+  capped: z.boolean().describe('The counts cover only the latest 10,000 matches.'),
+  facets: z.record(
+    z.enum(FACETS),
+    z.object({ values: z.array(z.object({ value: z.string(), count })), distinct: count }),
+  ),
+  histogram: z
+    .object({
+      bucketMs: z.number(),
+      buckets: z.array(z.object({ from: z.number(), placed: count, failed: count, other: count })),
+      archiveBegins: z.number().nullable(),
+      unwatched: z.array(span).describe('When no cluster was being watched.'),
+    })
+    .describe('Times are Unix milliseconds.'),
+});
+
+export const historySchema = z.object({
+  subject: subjectSchema,
+  attempts: z.array(summarySchema).describe('Oldest first.'),
+  truncated: z.boolean().describe('There are older attempts than these.'),
+  chain: z.array(
+    z.object({
+      host: z.string(),
+      attemptIds: z.array(z.string()),
+      from: time,
+      until: time,
+      milliseconds: z.number().nullable(),
+      loop: z.boolean(),
+    }),
+  ),
+});
+
+const notesSchema = z.object({
+  skipped: z.array(z.object({ kind: z.string(), count })),
+  warnings: z.array(z.string()),
+  warningCount: count,
+});
+
+export const importResultSchema = notesSchema.extend({
+  importId: z.int().nullable().describe('Null where the file held nothing to store.'),
+  name: z.string(),
+  decisions: count,
+  added: count,
+  replaced: count,
+  unchanged: count,
+});
+
+export const importListSchema = z.object({
+  items: z.array(
+    z.object({
+      id: z.int(),
+      name: z.string(),
+      importedAt: z.string(),
+      complete: z.boolean(),
+      decisions: count,
+      notes: notesSchema,
+    }),
+  ),
+});
+
+export const removalSchema = z.object({
+  removed: count,
+  retained: count.describe('Decisions that are kept, or that a cluster or another import also gave.'),
+});
+
+export const keptSchema = z.object({ kept: z.boolean() });
+
+const sourceSchema = z.object({
+  cluster: z.string(),
+  resource: z.string(),
+  state: z.enum(['connecting', 'live', 'missing', 'forbidden', 'unauthorized', 'throttled', 'unreachable', 'failing']),
+  message: z.string().nullable(),
+  fix: z.string().nullable(),
+  lastSync: time,
+  warnings: z.array(z.string()),
+});
+
+const progressSchema = z.object({
+  name: z.string(),
+  phase: z.enum(['reading', 'storing']),
+  decisions: count,
+  fraction: z.number().nullable().describe('Of this phase. Null where the size is unknown.'),
+});
+
+export const statusSchema = z.object({
+  version: z.string(),
+  now: z.string(),
+  demo: z.boolean(),
+  archive: z.object({
+    revision: count.describe('Changes whenever the archive does.'),
+    decisions: count,
+    bytes: count,
+    oldest: time,
+    newest: time,
+    retentionMs: z.number(),
+    maxBytes: z.number(),
+    lastWatched: time,
+  }),
+  sources: z.array(sourceSchema),
+  unreadKinds: z.array(z.string()).describe('Cortex kinds that the cluster serves and this release does not read.'),
+  importing: z.array(progressSchema),
+});
+
+export type Problem = z.output<typeof problemSchema>;
+export type DecisionList = z.output<typeof listSchema>;
+export type Counts = z.output<typeof countsSchema>;
+export type History = z.output<typeof historySchema>;
+export type ImportResult = z.output<typeof importResultSchema>;
+export type ImportList = z.output<typeof importListSchema>;
+export type SourceStatus = z.output<typeof sourceSchema>;
+export type ImportProgress = z.output<typeof progressSchema>;
+export type Status = z.output<typeof statusSchema>;

@@ -1,0 +1,40 @@
+import type { Decision } from '../decision/model';
+import type { Summary } from '../decision/summary';
+import { assemble } from './assemble';
+import { newestFirst } from './matching';
+import { toSummary } from './rows';
+import type { Db } from './tables';
+
+/** The decision that an id, or an alias of it, stands for. */
+export async function resolveId(db: Db, id: string): Promise<string | null> {
+  const records = db.selectFrom('records').select('decision_id');
+  const record =
+    (await records.where('id', '=', id).executeTakeFirst()) ??
+    (await records.innerJoin('aliases', 'record_id', 'id').where('alias', '=', id).executeTakeFirst());
+  return record?.decision_id ?? null;
+}
+
+export async function findSummary(db: Db, id: string): Promise<Summary | null> {
+  const decisionId = await resolveId(db, id);
+  const row =
+    decisionId && (await db.selectFrom('decisions').selectAll().where('id', '=', decisionId).executeTakeFirst());
+  return row ? toSummary(row) : null;
+}
+
+export async function findDecision(db: Db, id: string): Promise<Decision | null> {
+  const decisionId = await resolveId(db, id);
+  return decisionId === null ? null : ((await assemble(db, [decisionId])).get(decisionId)?.decision ?? null);
+}
+
+/** The latest decision whose subject id or request id is exactly `text`, as typed or else in lower case. */
+export async function findLatest(db: Db, text: string, cluster?: string): Promise<string | null> {
+  for (const spelling of new Set([text, text.trim().toLowerCase()])) {
+    const row = await newestFirst(db.selectFrom('decisions').select('id'))
+      .where((eb) => eb.or({ subject_id: spelling, request_id: spelling, global_request_id: spelling }))
+      .$if(cluster !== undefined, (query) => query.where('cluster', '=', cluster!))
+      .limit(1)
+      .executeTakeFirst();
+    if (row) return row.id;
+  }
+  return null;
+}

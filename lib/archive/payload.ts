@@ -1,0 +1,19 @@
+import { createHash } from 'node:crypto';
+import { deflateRawSync, inflateRawSync } from 'node:zlib';
+import type { Decision } from '../decision/model';
+import { packDecision, unpackDecision } from '../decision/pack';
+
+/** Packs the record alone. Where it was seen and what was done with it are columns, so they never change its digest. */
+export function packRecord(decision: Decision): { packed: Uint8Array; digest: string } {
+  const packed = packDecision({ ...decision, aliases: [], cluster: null, kept: false });
+  return { packed, digest: createHash('sha256').update(packed).digest('base64url').slice(0, 22) };
+}
+
+export function toPayload(packed: Uint8Array): Uint8Array {
+  // Full-precision scores hardly compress, so higher levels only cost time.
+  return deflateRawSync(packed, { level: 1 });
+}
+
+export function fromPayload(payload: Uint8Array | ArrayBuffer): Decision {
+  return unpackDecision(inflateRawSync(payload));
+}

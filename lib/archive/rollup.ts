@@ -1,0 +1,62 @@
+import { DAY, HOUR } from '../decision/time';
+import type { DecisionRow } from './rows';
+import { GROUP_COLUMNS, type CountTable, type Db } from './tables';
+import { inChunks } from './write';
+
+/** No day or hour has this number. */
+export const ALL_TIME = -1e12;
+
+export interface Tier {
+  name: string;
+  period: number;
+  /** A column with too many values to be one of the group columns. */
+  column: 'winner' | 'flavor' | null;
+}
+
+export const TIERS = {
+  groups: { name: 'groups', period: DAY, column: null },
+  hourly: { name: 'hourly', period: HOUR, column: null },
+  winner: { name: 'winner', period: DAY, column: 'winner' },
+  flavor: { name: 'flavor', period: DAY, column: 'flavor' },
+} as const satisfies Record<string, Tier>;
+
+const KEY = ['tier', 'period', 'value', ...GROUP_COLUMNS] as const;
+
+/** Runs in the transaction that changes the rows, so the counts never disagree with them. */
+export async function correctCounts(tx: Db, removed: DecisionRow[], added: DecisionRow[]): Promise<void> {
+  const changes = new Map<string, CountTable>();
+  const count = (row: DecisionRow, change: number): void => {
+    const group = Object.fromEntries(GROUP_COLUMNS.map((column) => [column, row[column]]));
+    const groupKey = JSON.stringify(Object.values(group));
+    for (const tier of Object.values(TIERS)) {
+      const value = tier.column === null ? '' : row[tier.column];
+      if (tier.column !== null && value === '') continue;
+      for (const period of [Math.floor(row.at / tier.period), ...(tier.period === DAY ? [ALL_TIME] : [])]) {
+        const key = `${tier.name} ${period} ${groupKey} ${value}`;
+        const known = changes.get(key);
+        if (known) known.total += change;
+        else changes.set(key, { tier: tier.name, period, value, ...group, total: change } as CountTable);
+      }
+    }
+  };
+  for (const row of removed) count(row, -1);
+  for (const row of added) count(row, 1);
+
+  const changed = [...changes.values()].filter(({ total }) => total !== 0);
+  for (const chunk of inChunks(changed)) {
+    await tx
+      .insertInto('counts')
+      .values(chunk)
+      .onConflict((conflict) =>
+        conflict.columns(KEY).doUpdateSet((eb) => ({ total: eb('counts.total', '+', eb.ref('excluded.total')) })),
+      )
+      .execute();
+  }
+  for (const { total, ...key } of changed) {
+    if (total < 0)
+      await tx
+        .deleteFrom('counts')
+        .where((eb) => eb.and({ ...key, total: 0 }))
+        .execute();
+  }
+}

@@ -1,0 +1,137 @@
+import type { Decision } from '../decision/model';
+import { packRecord, toPayload } from './payload';
+import { refreshDecisions } from './refresh';
+import { flag, type Db, type RecordTable } from './tables';
+import { write } from './write';
+
+export type Origin = { cluster: string } | { importId: number };
+
+export interface StoreCounts {
+  added: number;
+  replaced: number;
+  unchanged: number;
+}
+
+type Held = Omit<RecordTable, 'payload'>;
+
+const BATCH_RECORDS = 200;
+const BATCH_CELLS = 1_000_000;
+
+/** Batches are small enough that the live watch and "Keep" never wait long for the lock. */
+export function* inBatches(decisions: Iterable<Decision>): Generator<Decision[]> {
+  let batch: Decision[] = [];
+  let cells = 0;
+  for (const decision of decisions) {
+    batch.push(decision);
+    cells += decision.hosts.length * (decision.steps.length + 1);
+    if (batch.length < BATCH_RECORDS && cells < BATCH_CELLS) continue;
+    yield batch;
+    [batch, cells] = [[], 0];
+  }
+  if (batch.length > 0) yield batch;
+}
+
+/** Good evidence is never overwritten by an unreadable copy, nor what a cluster said by what a file says. */
+function mayReplace(held: Held, next: Held): boolean {
+  return next.valid === held.valid ? next.watched >= held.watched : next.valid > held.valid;
+}
+
+/** Stores one batch in one transaction. */
+export function storeBatch(db: Db, batch: Decision[], origin: Origin, now: number): Promise<StoreCounts> {
+  return write(db, async (tx) => {
+    const ids = batch.map(({ id }) => id);
+    const rows = await tx
+      .selectFrom('records')
+      .select(['id', 'decision_id', 'digest', 'valid', 'watched', 'kept', 'cluster', 'first_seen', 'retain_from'])
+      .where('id', 'in', ids)
+      .execute();
+    const holdings = new Map(rows.map((row) => [row.id, row]));
+    const counts: StoreCounts = { added: 0, replaced: 0, unchanged: 0 };
+    const written = new Map<string, Decision>();
+    const stale = new Set<string>();
+
+    for (const decision of batch) {
+      const { packed, digest } = packRecord(decision);
+      const held = holdings.get(decision.id);
+      const read: Held = {
+        id: decision.id,
+        decision_id: decision.id,
+        digest,
+        valid: flag(decision.error?.kind !== 'invalid-record'),
+        watched: flag('cluster' in origin),
+        kept: flag(decision.kept),
+        cluster: 'cluster' in origin ? origin.cluster : decision.cluster,
+        first_seen: now,
+        retain_from: now,
+      };
+      const replaces = held !== undefined && held.digest !== digest && mayReplace(held, read);
+      const next = held ? combine(held, read, replaces) : read;
+      holdings.set(next.id, next);
+      counts[!held ? 'added' : replaces ? 'replaced' : 'unchanged']++;
+
+      const update = tx.updateTable('records').where('id', '=', next.id);
+      if (!held)
+        await tx
+          .insertInto('records')
+          .values({ ...next, payload: toPayload(packed) })
+          .execute();
+      else if (replaces) await update.set({ ...next, payload: toPayload(packed) }).execute();
+      else if (next.watched !== held.watched || next.kept !== held.kept || next.cluster !== held.cluster) {
+        await update.set(next).execute();
+      }
+      if (!held || replaces) written.set(next.id, decision);
+      if (!held || replaces || next.kept !== held.kept || next.cluster !== held.cluster) stale.add(next.decision_id);
+
+      for (const alias of decision.aliases) {
+        await tx
+          .insertInto('aliases')
+          .values({ alias, record_id: next.id })
+          .onConflict((conflict) => conflict.doNothing())
+          .execute();
+      }
+    }
+
+    if ('importId' in origin) await noteImported(tx, origin.importId, ids, rows, now);
+    await refreshDecisions(tx, stale, written);
+    return counts;
+  });
+}
+
+function combine(held: Held, read: Held, replaces: boolean): Held {
+  return {
+    ...held,
+    ...(replaces && { digest: read.digest, valid: read.valid }),
+    watched: flag(held.watched || read.watched),
+    kept: flag(held.kept || read.kept),
+    cluster: read.watched && !held.watched ? read.cluster : (held.cluster ?? read.cluster),
+  };
+}
+
+/** Importing is done on purpose, so it restarts the retention of records that were already there. */
+async function noteImported(tx: Db, importId: number, ids: string[], alreadyHeld: Held[], now: number): Promise<void> {
+  await tx
+    .insertInto('import_records')
+    .values(ids.map((id) => ({ import_id: importId, record_id: id })))
+    .onConflict((conflict) => conflict.doNothing())
+    .execute();
+  if (alreadyHeld.length === 0) return;
+  const renewed = { retain_from: now };
+  await tx
+    .updateTable('records')
+    .set(renewed)
+    .where(
+      'id',
+      'in',
+      alreadyHeld.map(({ id }) => id),
+    )
+    .execute();
+  await tx
+    .updateTable('decisions')
+    .set(renewed)
+    .where(
+      'id',
+      'in',
+      alreadyHeld.map(({ decision_id }) => decision_id),
+    )
+    .execute();
+}

@@ -1,0 +1,101 @@
+import type { Generated, Kysely } from 'kysely';
+
+/** libsql aborts the process on a bound boolean, so flags are numbers. */
+export type Flag = 0 | 1;
+
+/** The columns that counts are kept by. They are part of a key, so '' stands for null. */
+export interface GroupColumns {
+  cluster: string;
+  scope: string;
+  outcome: string;
+  last_step: string;
+  certainty: string;
+  pipeline: string;
+  event_type: string;
+  zone: string;
+  evidence: string;
+}
+
+/** One source record, as it was read. Everything else in the archive can be rebuilt from these. */
+export interface RecordTable {
+  id: string;
+  decision_id: string;
+  digest: string;
+  valid: Flag;
+  /** Seen in a cluster, so it does not belong to an import alone. */
+  watched: Flag;
+  kept: Flag;
+  cluster: string | null;
+  first_seen: number;
+  retain_from: number;
+  payload: Uint8Array;
+}
+
+export interface DecisionTable extends GroupColumns {
+  seq: Generated<number>;
+  id: string;
+  /** The request time or, where there is none, when the record was first seen. */
+  at: number;
+  ordinal: number;
+  requested_at: string | null;
+  subject_kind: string;
+  subject_id: string;
+  request_id: string | null;
+  global_request_id: string | null;
+  flavor: string;
+  winner: string;
+  tied: Flag;
+  verdict: string;
+  warnings: string;
+  demo: Flag;
+  kept: Flag;
+  retain_from: number;
+  /** Hosts × steps, which bounds how many decisions are loaded at once. */
+  cells: number;
+  search_text: string;
+}
+
+export interface CountTable extends GroupColumns {
+  tier: string;
+  period: number;
+  value: string;
+  total: number;
+}
+
+export interface ImportTable {
+  id: Generated<number>;
+  name: string;
+  digest: string;
+  imported_at: number;
+  complete: Flag;
+  notes: string;
+}
+
+export interface Tables {
+  whyhere: { name: 'version' | 'revision'; value: number };
+  records: RecordTable;
+  aliases: { alias: string; record_id: string };
+  decisions: DecisionTable;
+  counts: CountTable;
+  imports: ImportTable;
+  import_records: { import_id: number; record_id: string };
+  watch_spans: { cluster: string; started_at: number; ended_at: number };
+}
+
+export type Db = Kysely<Tables>;
+
+export const GROUP_COLUMNS = [
+  'cluster',
+  'scope',
+  'outcome',
+  'last_step',
+  'certainty',
+  'pipeline',
+  'event_type',
+  'zone',
+  'evidence',
+] as const satisfies (keyof GroupColumns)[];
+
+export function flag(value: unknown): Flag {
+  return value ? 1 : 0;
+}

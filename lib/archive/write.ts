@@ -1,0 +1,27 @@
+import type { Db } from './tables';
+
+/** One transaction. It takes the write lock first, so that what it reads stays true while other processes wait. */
+export function write<T>(db: Db, work: (tx: Db) => Promise<T>): Promise<T> {
+  return db.transaction().execute(async (tx) => {
+    await tx
+      .updateTable('whyhere')
+      .set((eb) => ({ value: eb.ref('value') }))
+      .where('name', '=', 'revision')
+      .execute();
+    return work(tx);
+  });
+}
+
+/** Open pages poll the revision, and fetch again when it has moved. */
+export async function bumpRevision(tx: Db): Promise<void> {
+  await tx
+    .updateTable('whyhere')
+    .set((eb) => ({ value: eb('value', '+', 1) }))
+    .where('name', '=', 'revision')
+    .execute();
+}
+
+/** Keeps statements under the databases' limits on bound values. */
+export function* inChunks<T>(items: readonly T[], size = 200): Generator<T[]> {
+  for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size);
+}

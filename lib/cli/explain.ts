@@ -1,0 +1,69 @@
+import type { Command } from 'commander';
+import type { Decision } from '../decision/model';
+import { readDocuments } from '../formats/documents/readDocuments';
+import { writeExport } from '../formats/whyhere/exportDecision';
+import { readInput } from '../server/input/readInput';
+import { Collection } from './Collection';
+import { UsageError } from './errors';
+import { forEachFile } from './forEachFile';
+import { renderReports } from './renderReports';
+import { StatusList } from './StatusList';
+import { print, ProgressLine, warn, warnOfNotes } from './terminal';
+
+interface ExplainFlags {
+  subject?: string;
+  whyNot?: string;
+  output: 'text' | 'markdown' | 'json' | 'status';
+  database?: string;
+}
+
+export async function explainCommand(files: string[], command: Command): Promise<void> {
+  const flags = command.opts<ExplainFlags>();
+  if (files.length === 0 && flags.subject === undefined) {
+    throw new UsageError('Give a FILE, - for standard input, or --subject ID to read the archive and the cluster.');
+  }
+  if (flags.output === 'status') return explainAsStatus(files, command);
+
+  const found = new Collection();
+  const take = (decision: Decision): void => {
+    if (isWanted(decision.subject.id, flags.subject)) found.add(decision);
+  };
+  await forEachFile(files, async (input) => {
+    const progress = new ProgressLine();
+    let decisions = 0;
+    const notes = await readInput(input, (decision) => {
+      take(decision);
+      progress.show({ name: input.name, phase: 'reading', decisions: ++decisions, fraction: input.progress() });
+    });
+    progress.clear();
+    warnOfNotes(input.name, notes);
+  });
+  if (files.length === 0) await (await import('./findSubject')).findSubject(flags.subject!, command, found);
+
+  if (found.size === 0)
+    warn(flags.subject === undefined ? 'The input holds no decision.' : `Found no decision about ${flags.subject}.`);
+  await print(
+    flags.output === 'json' ? writeExport(found, flags.whyNot) : renderReports(found, flags.output, flags.whyNot),
+  );
+}
+
+function isWanted(id: string, subject: string | undefined): boolean {
+  return subject === undefined || id.toLowerCase() === subject.trim().toLowerCase();
+}
+
+async function explainAsStatus(files: string[], command: Command): Promise<void> {
+  const { subject, whyNot: host } = command.opts<ExplainFlags>();
+  if (host !== undefined) throw new UsageError("--why-not has no place in Cortex's status; choose another -o.");
+  const list = new StatusList((name) => isWanted(name, subject));
+  await forEachFile(files, async (input) => {
+    for await (const documents of readDocuments(input)) for (const { value } of documents) list.add(value);
+  });
+  if (files.length === 0) {
+    const { findInCluster } = await import('./findSubject');
+    if (!(await findInCluster(subject!, command, (resource) => list.add(resource)))) {
+      throw new UsageError('-o status needs the resources themselves: give a FILE or a cluster.');
+    }
+  }
+  if (list.skipped > 0) warn(`skipped ${list.skipped} of other kinds: only a SchedulingDecision has this status`);
+  await print(list.write());
+}

@@ -1,0 +1,18 @@
+import { CommanderError } from 'commander';
+import { UsageError } from './errors';
+import { buildProgram } from './program';
+import { warn } from './terminal';
+
+// `whyhere export | head` is no failure.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') warn(`Cannot write the output: ${error.message}`);
+  process.exit(error.code === 'EPIPE' ? 0 : 1);
+});
+
+try {
+  await buildProgram().parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exit(error.exitCode === 0 ? 0 : 2);
+  warn((error as Error).message);
+  process.exit(error instanceof UsageError ? 2 : 1);
+}

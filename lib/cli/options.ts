@@ -1,0 +1,44 @@
+import { Option, type Command } from 'commander';
+
+const OFF = /^(0|false|no|off)$/i;
+
+/** Adds a flag with its variable: WHYHERE_<COMMAND>_<FLAG>, or WHYHERE_<FLAG> for one that commands share. */
+export function addFlag(command: Command, option: Option, { shared = false } = {}): void {
+  const variable = ['whyhere', ...(shared ? [] : [command.name()]), option.name()]
+    .join('_')
+    .replaceAll('-', '_')
+    .toUpperCase();
+  // Commander takes any variable that is set as a value, even an empty one or "false".
+  const value = process.env[variable];
+  if (value === '' || (!option.required && OFF.test(value ?? ''))) delete process.env[variable];
+  command.addOption(option.env(variable));
+}
+
+export function repeatable(flags: string, description: string): Option {
+  return new Option(flags, description).argParser((value: string, earlier: string[] = []) => [...earlier, value]);
+}
+
+export function addDatabaseFlag(command: Command): void {
+  addFlag(command, new Option('--database <path>', 'the SQLite archive (default: in your data folder)'), {
+    shared: true,
+  });
+}
+
+/** Commands that use no cluster accept --no-cluster too, so that a script can pass it to all of them. */
+export function addNoClusterFlag(command: Command, { hidden = false } = {}): void {
+  const option = new Option('--no-cluster', 'use no cluster, even if there is a kubeconfig').hideHelp(hidden);
+  // A flag of its own, not the negation of the --cluster filter.
+  option.negate = false;
+  addFlag(command, option, { shared: true });
+}
+
+export function addClusterFlags(command: Command): void {
+  for (const option of [
+    new Option('--kubeconfig <path>', 'the kubeconfig (default: $KUBECONFIG, or ~/.kube/config)'),
+    new Option('--context <name>', "the kubeconfig's context (default: its current one)"),
+    new Option('--in-cluster', "use the Pod's service account"),
+  ]) {
+    addFlag(command, option, { shared: true });
+  }
+  addNoClusterFlag(command);
+}

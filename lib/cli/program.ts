@@ -1,0 +1,88 @@
+import { Command, Option } from 'commander';
+import { version } from '../../package.json';
+import { filterQuerySchema } from '../api/filterQuery';
+import { FACETS } from '../decision/filter';
+import { addClusterFlags, addDatabaseFlag, addFlag, addNoClusterFlag, repeatable } from './options';
+import { toBytes, toMilliseconds, toPort } from './values';
+
+const FILES = 'JSON, YAML, JSON Lines or a whyhere export; - is standard input';
+
+// Each action loads its own code, so that `explain FILE` starts without the server or the database driver.
+
+function defineServe(command: Command): void {
+  command.description('run the dashboard').argument('[FILE...]', `files to archive at the start: ${FILES}`);
+  for (const option of [
+    new Option('--demo', 'show generated demo data, in a temporary archive'),
+    new Option('--demo-without-cluster', 'what `npm start` passes').hideHelp(),
+    new Option('--host <address>', 'the address to bind').default('127.0.0.1'),
+    new Option('--port <number>', 'the port; 0 takes a free one').argParser(toPort).default(3000),
+    new Option('--retention <duration>', 'how long a decision stays archived')
+      .argParser(toMilliseconds)
+      .default(toMilliseconds('90d'), '90d'),
+    new Option('--max-size <size>', 'the archive size above which the oldest go')
+      .argParser(toBytes)
+      .default(toBytes('20GiB'), '20GiB'),
+    new Option('--auth <mode>', 'must be given to bind beyond loopback').choices(['none']),
+  ]) {
+    addFlag(command, option);
+  }
+  addDatabaseFlag(command);
+  addClusterFlags(command);
+  command.action(async (files: string[]) => (await import('./serve')).serve(files, command));
+}
+
+function defineExplain(command: Command): void {
+  command
+    .description('explain decisions from files or, with --subject alone, from the archive and the cluster')
+    .argument('[FILE...]', FILES);
+  for (const option of [
+    new Option('--subject <id>', "only this workload's decisions"),
+    new Option('--why-not <host>', 'say why this host did not rank first'),
+    new Option('-o, --output <format>', "status is Cortex's own")
+      .choices(['text', 'markdown', 'json', 'status'])
+      .default('text'),
+  ]) {
+    addFlag(command, option);
+  }
+  addDatabaseFlag(command);
+  addClusterFlags(command);
+  command.action(async (files: string[]) => (await import('./explain')).explainCommand(files, command));
+}
+
+function defineImport(command: Command): void {
+  command.description('add files to the archive').argument('<FILE...>', FILES);
+  addDatabaseFlag(command);
+  addNoClusterFlag(command, { hidden: true });
+  command.action(async (files: string[]) => (await import('./import')).importCommand(files, command.opts()));
+}
+
+function defineExport(command: Command): void {
+  command.description('print archived decisions as one JSON document, newest first');
+  for (const [name, schema] of Object.entries(filterQuerySchema.shape)) {
+    const flag = `--${name.replace(/[A-Z]/g, '-$&').toLowerCase()}`;
+    const description = schema.unwrap().description ?? '';
+    if (FACETS.some((facet) => facet === name))
+      addFlag(command, repeatable(`${flag} <value>`, `${description}; repeatable`));
+    else
+      addFlag(
+        command,
+        new Option(name === 'kept' ? flag : `${name === 'q' ? '-q, ' : ''}${flag} <value>`, description),
+      );
+  }
+  addDatabaseFlag(command);
+  addNoClusterFlag(command, { hidden: true });
+  command.action(async () => (await import('./export')).exportCommand(command.opts()));
+}
+
+export function buildProgram(): Command {
+  const program = new Command('whyhere')
+    .description('Explains why a scheduler put a workload where it did, or nowhere.')
+    .version(version)
+    .showHelpAfterError('(--help lists the commands and flags)')
+    .exitOverride();
+  defineServe(program.command('serve'));
+  defineExplain(program.command('explain'));
+  defineImport(program.command('import'));
+  defineExport(program.command('export'));
+  return program;
+}

@@ -1,0 +1,111 @@
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+import type { Command } from 'commander';
+import { version } from '../../package.json';
+import { describeImport } from '../api/describeImport';
+import { openForReading } from '../archive/open';
+import { isLoopback } from '../server/http/guards';
+import { listen, prepareApp, type Handler } from '../server/http/listen';
+import { setRuntime, type Runtime } from '../server/runtime';
+import { Ingest } from '../server/worker/Ingest';
+import type { ImportReply, WorkerSettings } from '../server/worker/protocol';
+import { UsageError } from './errors';
+import { chooseCluster, locateArchive } from './locations';
+import { ProgressLine, warn, warnOfWarnings } from './terminal';
+
+interface ServeFlags {
+  demo?: boolean;
+  demoWithoutCluster?: boolean;
+  host: string;
+  port: number;
+  retention: number;
+  maxSize: number;
+  auth?: 'none';
+  database?: string;
+}
+
+/** Small files are archived before the first page is served. Past this, pages answer while the rest is read. */
+const HEAD_START_MS = 3000;
+const STOP_GRACE_MS = 5000;
+
+export async function serve(files: string[], command: Command): Promise<void> {
+  const flags = command.opts<ServeFlags>();
+  if (!isLoopback(flags.host) && flags.auth === undefined) {
+    throw new UsageError(
+      `On ${flags.host}, anyone who can reach the port can read and change the archive. Add --auth none to accept that.`,
+    );
+  }
+  const cluster = flags.demo ? null : await chooseCluster(command);
+  const hasOwnData =
+    cluster !== null || files.length > 0 || (flags.database !== undefined && existsSync(flags.database));
+  const demo = flags.demo === true || (flags.demoWithoutCluster === true && !hasOwnData);
+  const database = demo ? createDemoArchive() : locateArchive(flags.database);
+  const settings: WorkerSettings = { database, cluster, retentionMs: flags.retention, maxBytes: flags.maxSize };
+
+  let startServing!: (app: Handler) => void;
+  const url = await listen(flags.host, flags.port, new Promise((resolve) => (startServing = resolve))).catch(
+    explainListenError,
+  );
+  if (demo)
+    warn(
+      'Showing generated demo data from a temporary archive. No cluster is watched, and your own archive is not touched.',
+    );
+  else warn(`The archive is ${database}.${cluster ? '' : ' No cluster is watched.'}`);
+
+  const ingest = startIngest(settings, files.includes('-'));
+  await ingest.run('start');
+  const runtime: Runtime = { ...settings, version, demo, ready: false, ingest, db: await openForReading(database) };
+  setRuntime(runtime);
+
+  const loaded = loadAtStart(ingest, files, demo).then(() => void (runtime.ready = true));
+  const [app] = await Promise.all([
+    prepareApp(fileURLToPath(new URL('..', import.meta.url))),
+    demo ? loaded : Promise.race([loaded, sleep(HEAD_START_MS)]),
+  ]);
+  startServing(app);
+  console.log(`whyhere is at ${url}`);
+  await loaded;
+}
+
+function createDemoArchive(): string {
+  const folder = mkdtempSync(join(tmpdir(), 'whyhere-demo-'));
+  process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
+  return join(folder, 'demo.db');
+}
+
+function explainListenError(error: NodeJS.ErrnoException): never {
+  const advice =
+    error.code === 'EADDRINUSE' ? 'The port is taken; choose another with --port.' : 'Check --host and --port.';
+  throw new Error(`${error.message}. ${advice}`);
+}
+
+function startIngest(settings: WorkerSettings, readsStdin: boolean): Ingest {
+  const ingest = new Ingest(new URL('./worker.js', import.meta.url), settings, { readsStdin });
+  const progress = new ProgressLine();
+  ingest.on('notice', warn);
+  ingest.on('activity', ({ importing }) => (importing.length > 0 ? progress.show(importing[0]) : progress.clear()));
+  ingest.on('crash', (error) => {
+    warn(`Stopping, as nothing more can be archived: ${error.message}`);
+    process.exit(1);
+  });
+  for (const signal of ['SIGINT', 'SIGTERM'] as const) {
+    process.once(
+      signal,
+      () => void Promise.race([ingest.run('stop'), sleep(STOP_GRACE_MS)]).finally(() => process.exit(0)),
+    );
+  }
+  return ingest;
+}
+
+async function loadAtStart(ingest: Ingest, files: string[], demo: boolean): Promise<void> {
+  const report = (reply: ImportReply): void => {
+    if ('refusal' in reply) throw new Error(`${reply.refusal} Nothing from it was stored.`);
+    warnOfWarnings(reply.result.name, reply.result);
+    warn(`${reply.result.name}: ${describeImport(reply.result)}`);
+  };
+  if (demo) report(await ingest.run('importDemo'));
+  for (const file of new Set(files)) report(await ingest.run('importFile', file));
+}

@@ -1,0 +1,26 @@
+import { InvalidArgumentError } from 'commander';
+import parseDuration from 'parse-duration';
+
+export function toPort(text: string): number {
+  if (!/^\d{1,5}$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError('A port is 0 to 65535.');
+  return Number(text);
+}
+
+/** Both settings delete data, so a bare number or an unknown unit is refused and not guessed at. */
+export function toMilliseconds(text: string): number {
+  const parts = /^(\s*\d+(\.\d+)?\s*[a-z]+)+\s*$/i.test(text) ? text.match(/[\d.]+\s*[a-z]+/gi)! : [];
+  // "6M" could be minutes or months.
+  const amounts = parts.map((part) => (part.endsWith('M') ? null : parseDuration(part)));
+  const total = amounts.reduce<number>((sum, amount) => sum + (amount ?? NaN), 0);
+  if (!(total > 0)) throw new InvalidArgumentError('Give a duration with its unit, such as 30m, 24h or 90d.');
+  return total;
+}
+
+export function toBytes(text: string): number {
+  const [, amount, prefix = '', binary] = /^\s*(\d+(?:\.\d+)?)\s*(?:([KMGT])(i?)B?|B)\s*$/i.exec(text) ?? [];
+  const bytes = Math.floor(
+    Number(amount) * (binary ? 1024 : 1000) ** (prefix ? 'KMGT'.indexOf(prefix.toUpperCase()) + 1 : 0),
+  );
+  if (!(bytes > 0)) throw new InvalidArgumentError('Give a size with its unit, such as 500MiB or 20GiB.');
+  return bytes;
+}

@@ -1,0 +1,66 @@
+import { resourceName, type ResourceType } from '../kube/resource';
+import { ApiError } from './ApiError';
+
+export type FaultState = 'missing' | 'forbidden' | 'unauthorized' | 'throttled' | 'unreachable' | 'failing';
+
+export interface Fault {
+  state: FaultState;
+  message: string;
+  fix: string;
+}
+
+/** The objects arrived, but whoever asked for them could not take them. */
+export class HandlerError extends Error {}
+
+export function describeFault(error: unknown, type: ResourceType, server: string): Fault {
+  const resource = resourceName(type);
+  const { message, code } = error as NodeJS.ErrnoException;
+  if (error instanceof HandlerError) {
+    return {
+      state: 'failing',
+      message: `Cannot store what the cluster sent: ${message}.`,
+      fix: "Check the archive's disk space and permissions. whyhere tries again by itself.",
+    };
+  }
+  if (!(error instanceof ApiError)) {
+    return {
+      state: 'unreachable',
+      message: `Cannot reach the API server at ${server}: ${message || code}.`,
+      fix: /CERT|SIGNATURE|SSL|TLS/.test(code ?? '')
+        ? 'Check the certificate authority and the server name in the kubeconfig.'
+        : 'Check the network, the VPN and the address in the kubeconfig. whyhere reconnects by itself.',
+    };
+  }
+  switch (error.status) {
+    case 404:
+      return {
+        state: 'missing',
+        message: `The CRD ${resource} is not installed.`,
+        fix: "Install Cortex's CRDs, or choose another cluster with --context. whyhere notices the CRD when it appears.",
+      };
+    case 403:
+      return {
+        state: 'forbidden',
+        message: `Missing rights to list and watch ${resource}: ${message}.`,
+        fix: `Bind this user to a role made with: kubectl create clusterrole whyhere --verb=get,list,watch --resource=${resource}`,
+      };
+    case 401:
+      return {
+        state: 'unauthorized',
+        message: `The credentials for ${server} are not accepted: ${message}.`,
+        fix: 'Log in again or renew the token. whyhere reads the kubeconfig again by itself.',
+      };
+    case 429:
+      return {
+        state: 'throttled',
+        message: 'The API server asks for fewer requests.',
+        fix: 'Nothing to do: this is usual after a restart, and whyhere waits as long as it is asked to.',
+      };
+    default:
+      return {
+        state: 'failing',
+        message: `The API server answered ${error.status}: ${message}.`,
+        fix: "Check the API server's health. whyhere tries again by itself.",
+      };
+  }
+}

@@ -1,0 +1,26 @@
+/** The list's facets. Values of one facet are alternatives; different facets must all match. */
+export const FACETS = [
+  'outcome',
+  'lastStep',
+  'certainty',
+  'pipeline',
+  'event',
+  'zone',
+  'flavor',
+  'host',
+  'evidence',
+  'cluster',
+] as const;
+export type Facet = (typeof FACETS)[number];
+
+export interface Filter extends Partial<Record<Facet, string[]>> {
+  /** Part of a workload id, request id or winning host. */
+  q?: string;
+  subject?: string;
+  kind?: string;
+  kept?: boolean;
+  import?: number;
+  /** Milliseconds since 1970. `from` is included and `to` is not. */
+  from?: number;
+  to?: number;
+}

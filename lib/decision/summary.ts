@@ -1,0 +1,30 @@
+import { z } from 'zod';
+import { subjectSchema } from './exportSchema';
+import { CERTAINTIES, EVIDENCE } from './model';
+
+const text = z.string().nullable();
+
+/** A decision without its numbers: one row of the list. */
+export const summarySchema = z.object({
+  id: z.string(),
+  subject: subjectSchema,
+  requestId: text,
+  requestedAt: text,
+  eventType: text,
+  pipeline: text,
+  zone: text,
+  flavor: text,
+  cluster: text,
+  evidence: z.enum(EVIDENCE),
+  outcome: z.string(),
+  verdict: z.string(),
+  warnings: z.array(z.string()),
+  winner: text,
+  certainty: z.enum(CERTAINTIES).nullable(),
+  tied: z.boolean(),
+  lastStep: text.describe('Where no host was left, the step that removed the last ones.'),
+  kept: z.boolean(),
+  demo: z.boolean(),
+});
+
+export type Summary = z.output<typeof summarySchema>;

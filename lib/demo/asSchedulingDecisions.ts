@@ -1,0 +1,43 @@
+import { toIso } from '../decision/time';
+import type { KubeObject } from '../kube/resource';
+import type { Run } from './Simulation';
+
+function toEntry({ requestId, time, event, vm, pipeline, offered, weights, kept, activations }: Run): KubeObject {
+  const byHost = (valueOf: (host: number) => number | undefined): KubeObject =>
+    Object.fromEntries(offered.map(({ name }, host) => [name, valueOf(host)]));
+  const outputs = [
+    ...pipeline.filters.map(({ name }, step) => ({
+      step: name,
+      activations: byHost((host) => (kept[step][host] ? 0 : undefined)),
+    })),
+    ...pipeline.weighers.map(({ name, multiplier }, step) => ({
+      step: name,
+      activations: byHost((host) => multiplier * Math.tanh(activations[step][host])),
+    })),
+  ];
+  return {
+    id: requestId,
+    requestedAt: toIso(time),
+    eventType: event,
+    availabilityZone: vm.zone,
+    flavor: {
+      name: vm.size.name,
+      requests: { cpu: String(vm.size.vcpus), memory: String(vm.size.memoryMb), storage: '64' },
+    },
+    input: byHost((host) => Math.tanh(weights[host])),
+    pipeline: { name: pipeline.name, outputs },
+  };
+}
+
+export function* asSchedulingDecisions(runs: Run[]): Generator<KubeObject> {
+  const runsByVm = new Map<string, Run[]>();
+  for (const run of runs) runsByVm.set(run.vm.id, [...(runsByVm.get(run.vm.id) ?? []), run]);
+  for (const [name, ownRuns] of runsByVm) {
+    yield {
+      apiVersion: 'decisions.cortex/v1alpha1',
+      kind: 'SchedulingDecision',
+      metadata: { name },
+      spec: { decisions: ownRuns.map(toEntry) },
+    };
+  }
+}

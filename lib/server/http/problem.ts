@@ -1,0 +1,14 @@
+import { STATUS_CODES } from 'node:http';
+import type { Problem } from '../../api/responses';
+
+export const PROBLEM_TYPE = 'application/problem+json';
+
+/** Thrown to answer a request with an RFC 9457 problem document. */
+export class HttpProblem extends Error {
+  readonly document: Problem;
+
+  constructor(status: number, detail: string, extra: Partial<Problem> = {}) {
+    super(detail);
+    this.document = { type: 'about:blank', title: STATUS_CODES[status] ?? 'Error', status, detail, ...extra };
+  }
+}

@@ -1,0 +1,56 @@
+import { promisify } from 'node:util';
+import { deflate } from 'node:zlib';
+import { filterQuerySchema, listQuerySchema } from '../../api/filterQuery';
+import type { Counts, DecisionList } from '../../api/responses';
+import { countFacets } from '../../archive/facets';
+import { buildHistogram } from '../../archive/histogram';
+import { listDecisions } from '../../archive/list';
+import { findDecision, findSummary } from '../../archive/lookUp';
+import type { ExportedDecision } from '../../decision/exportSchema';
+import { packDecision } from '../../decision/pack';
+import type { Summary } from '../../decision/summary';
+import { exportDecision } from '../../formats/whyhere/exportDecision';
+import { HttpProblem } from '../http/problem';
+import { readQuery, type Call } from './route';
+
+export type ById = Call<{ id: string }>;
+
+export function found<T>(value: T | null | false): T {
+  if (value) return value;
+  throw new HttpProblem(
+    404,
+    'The archive has no such decision. It may have expired, or never have been seen by this whyhere.',
+  );
+}
+
+export function getList({ db, request }: Call): Promise<DecisionList> {
+  const { limit, cursor, ...filter } = readQuery(listQuerySchema, request);
+  return listDecisions(db, filter, { limit, cursor });
+}
+
+export async function getCounts({ db, request }: Call): Promise<Counts> {
+  const filter = readQuery(filterQuerySchema, request);
+  return { ...(await countFacets(db, filter)), histogram: await buildHistogram(db, filter, Date.now()) };
+}
+
+export async function getDecision({ db, params }: ById): Promise<ExportedDecision> {
+  return exportDecision(found(await findDecision(db, params.id)));
+}
+
+export async function getSummary({ db, params }: ById): Promise<Summary> {
+  return found(await findSummary(db, params.id));
+}
+
+export async function getPacked({ db, params, request }: ById): Promise<Response> {
+  const packed = packDecision(found(await findDecision(db, params.id)));
+  const headers = { 'content-type': 'application/octet-stream', 'cache-control': 'no-store' };
+  if (!request.headers.get('accept-encoding')?.includes('deflate')) return new Response(packed, { headers });
+  const deflated = await promisify(deflate)(packed, { level: 1 });
+  return new Response(deflated, { headers: { ...headers, 'content-encoding': 'deflate' } });
+}
+
+export async function changeKept({ ingest, params, request }: ById): Promise<{ kept: boolean }> {
+  const kept = request.method === 'PUT';
+  found(await ingest.run('setKept', params.id, kept));
+  return { kept };
+}

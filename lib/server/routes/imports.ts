@@ -1,0 +1,43 @@
+import { importQuerySchema } from '../../api/filterQuery';
+import type { ImportList, ImportResult } from '../../api/responses';
+import { listImports, type Removal } from '../../archive/imports';
+import { inMiB, LIMITS } from '../../decision/limits';
+import type { ReadingNotes } from '../../formats/Reader';
+import { HttpProblem } from '../http/problem';
+import { readQuery, type Call } from './route';
+
+async function readUpload(request: Request): Promise<Uint8Array> {
+  const tooLarge = new HttpProblem(
+    413,
+    `Over the limit of ${inMiB(LIMITS.uploadBytes)} for an upload. Use \`whyhere import FILE\`.`,
+  );
+  if (Number(request.headers.get('content-length')) > LIMITS.uploadBytes) throw tooLarge;
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  // Cancelling would reset the connection before the client has read the refusal.
+  for await (const chunk of request.body?.values({ preventCancel: true }) ?? []) {
+    if ((size += chunk.length) > LIMITS.uploadBytes) throw tooLarge;
+    chunks.push(chunk);
+  }
+  // A buffer of its own, outside Node's pool, can be handed to the worker without a copy.
+  const bytes = new Uint8Array(size);
+  chunks.reduce((offset, chunk) => (bytes.set(chunk, offset), offset + chunk.length), 0);
+  return bytes;
+}
+
+export async function postImport({ ingest, request }: Call): Promise<ImportResult> {
+  const { name } = readQuery(importQuerySchema, request);
+  const reply = await ingest.run('importBytes', name, await readUpload(request));
+  if ('result' in reply) return reply.result;
+  throw new HttpProblem(reply.details.pastLimit ? 413 : 400, reply.refusal, reply.details.place);
+}
+
+export async function getImports({ db }: Call): Promise<ImportList> {
+  return { items: await listImports<ReadingNotes>(db) };
+}
+
+export async function deleteImport({ ingest, params }: Call<{ id: string }>): Promise<Removal> {
+  const removal = /^\d{1,15}$/.test(params.id) ? await ingest.run('removeImport', Number(params.id)) : null;
+  if (!removal) throw new HttpProblem(404, 'There is no such import.');
+  return removal;
+}

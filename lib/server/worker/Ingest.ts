@@ -1,0 +1,41 @@
+import { EventEmitter } from 'node:events';
+import { Worker } from 'node:worker_threads';
+import type { Activity, Call, Commands, WorkerMessage, WorkerSettings } from './protocol';
+
+type Reply<Name extends keyof Commands> = ReturnType<Commands[Name]>;
+
+/** The main thread's handle on the ingest worker. */
+export class Ingest extends EventEmitter<{ activity: [Activity]; notice: [string]; crash: [Error] }> {
+  activity: Activity = { sources: [], unreadKinds: [], importing: [] };
+  private readonly worker: Worker;
+  private readonly waiting = new Map<number, { resolve(value: unknown): void; reject(error: Error): void }>();
+  private tickets = 0;
+
+  constructor(script: URL, settings: WorkerSettings, { readsStdin = false } = {}) {
+    super();
+    this.worker = new Worker(script, { workerData: settings, stdin: readsStdin });
+    if (readsStdin) process.stdin.pipe(this.worker.stdin!);
+    this.worker.on('message', (message: WorkerMessage) => this.receive(message));
+    this.worker.on('error', (error) => this.emit('crash', error));
+  }
+
+  run<Name extends keyof Commands>(command: Name, ...parameters: Parameters<Commands[Name]>): Reply<Name> {
+    const call: Call = { ticket: ++this.tickets, command, parameters };
+    const buffers = parameters.flatMap((value) => (value instanceof Uint8Array ? (value.buffer as ArrayBuffer) : []));
+    return new Promise((resolve, reject) => {
+      this.waiting.set(call.ticket, { resolve, reject });
+      this.worker.postMessage(call, buffers);
+    }) as Reply<Name>;
+  }
+
+  private receive(message: WorkerMessage): void {
+    if ('notice' in message) this.emit('notice', message.notice);
+    else if ('activity' in message) this.emit('activity', (this.activity = { ...this.activity, ...message.activity }));
+    else {
+      const caller = this.waiting.get(message.ticket)!;
+      this.waiting.delete(message.ticket);
+      if (message.error === undefined) caller.resolve(message.value);
+      else caller.reject(new Error(message.error));
+    }
+  }
+}

@@ -1,0 +1,71 @@
+import type { ImportProgress } from '../../api/responses';
+import { removeImport } from '../../archive/imports';
+import { closeForWriting, openForWriting } from '../../archive/open';
+import { setKept } from '../../archive/retention';
+import type { Db } from '../../archive/tables';
+import { ApiClient } from '../../cluster/ApiClient';
+import { generateDemo } from '../../demo/generateDemo';
+import { InputError } from '../../formats/documents/InputError';
+import { importInput } from '../input/importInput';
+import { inputName, openBytes, openFile, type Input } from '../input/openInput';
+import type { Commands, ImportReply, Reporter, WorkerSettings } from './protocol';
+import { Sweeper } from './Sweeper';
+import { watchCluster } from './watchCluster';
+
+const PROGRESS_EVERY_MS = 250;
+
+export function createCommands(settings: WorkerSettings, reporter: Reporter): Commands {
+  const stopping = new AbortController();
+  const running = new Map<symbol, ImportProgress>();
+  let db: Db;
+  let sweeper: Sweeper;
+  let watching: Promise<void> | undefined;
+
+  async function runImport(name: string, open: () => Input): Promise<ImportReply> {
+    const job = Symbol();
+    let reported = Date.now();
+    const onProgress = (progress: ImportProgress): void => {
+      if (Date.now() - reported < PROGRESS_EVERY_MS) return;
+      reported = Date.now();
+      reporter.report({ importing: [...running.set(job, progress).values()] });
+    };
+    try {
+      return { result: await importInput(db, open(), onProgress) };
+    } catch (error) {
+      if (error instanceof InputError) return { refusal: error.describe(name), details: error.details };
+      throw error;
+    } finally {
+      running.delete(job);
+      reporter.report({ importing: [...running.values()] });
+      sweeper.sweepSoon();
+    }
+  }
+
+  return {
+    async start() {
+      const client = settings.cluster && (await ApiClient.connect(settings.cluster));
+      db = await openForWriting(settings.database);
+      sweeper = new Sweeper(db, settings, reporter);
+      if (client) watching = watchCluster(client, db, reporter, stopping.signal);
+    },
+    importFile: (file) => runImport(inputName(file), () => openFile(file, { hashed: true })),
+    importBytes: (name, bytes) => runImport(name, () => openBytes(name, bytes)),
+    importDemo() {
+      const name = 'demo data';
+      return runImport(name, () => ({
+        name,
+        chunks: generateDemo(Date.now()),
+        progress: () => null,
+        digest: () => name,
+        demo: true,
+      }));
+    },
+    setKept: (id, kept) => setKept(db, id, kept),
+    removeImport: (id) => removeImport(db, id),
+    async stop() {
+      stopping.abort();
+      await watching;
+      await closeForWriting(db);
+    },
+  };
+}

@@ -1,0 +1,17 @@
+import { parentPort, workerData } from 'node:worker_threads';
+import { createCommands } from './commands';
+import type { Call, WorkerMessage, WorkerSettings } from './protocol';
+
+const send = (message: WorkerMessage): void => parentPort!.postMessage(message);
+
+const commands = createCommands(workerData as WorkerSettings, {
+  report: (activity) => send({ activity }),
+  notify: (notice) => send({ notice }),
+});
+
+parentPort!.on('message', ({ ticket, command, parameters }: Call) => {
+  (commands[command] as (...values: unknown[]) => Promise<unknown>)(...parameters).then(
+    (value) => send({ ticket, value }),
+    (error: Error) => send({ ticket, error: error.message }),
+  );
+});

@@ -1,0 +1,42 @@
+import type { ImportResult, Status } from '../../api/responses';
+import type { Removal } from '../../archive/imports';
+import type { RetentionPolicy } from '../../archive/retention';
+import type { ClusterChoice } from '../../cluster/kubeconfig';
+import type { InputError } from '../../formats/documents/InputError';
+
+export interface WorkerSettings extends RetentionPolicy {
+  database: string;
+  cluster: ClusterChoice | null;
+}
+
+/** Errors lose their class between threads, so a refusal travels as a value. */
+export type ImportReply = { result: ImportResult } | { refusal: string; details: InputError['details'] };
+
+/** Everything that writes to the archive. It runs in the worker, because the database driver is synchronous. */
+export interface Commands {
+  start(): Promise<void>;
+  importFile(file: string): Promise<ImportReply>;
+  importBytes(name: string, bytes: Uint8Array): Promise<ImportReply>;
+  importDemo(): Promise<ImportReply>;
+  setKept(id: string, kept: boolean): Promise<boolean>;
+  removeImport(id: number): Promise<Removal | null>;
+  stop(): Promise<void>;
+}
+
+export type Activity = Pick<Status, 'sources' | 'unreadKinds' | 'importing'>;
+
+export interface Call {
+  ticket: number;
+  command: keyof Commands;
+  parameters: unknown[];
+}
+
+export type WorkerMessage =
+  { ticket: number; value?: unknown; error?: string } | { activity: Partial<Activity> } | { notice: string };
+
+/** How the worker's parts speak to the main thread unasked. */
+export interface Reporter {
+  report(activity: Partial<Activity>): void;
+  /** A line for the server's standard error. */
+  notify(notice: string): void;
+}

@@ -1,0 +1,48 @@
+import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { ROOT, run, unlessDone } from './shell.js';
+
+const DIST = join(ROOT, 'dist');
+
+/** @param {string[]} folders */
+function sourcesIn(...folders) {
+  const files = folders.flatMap((folder) =>
+    readdirSync(join(ROOT, folder), { recursive: true }).map((file) => join(folder, String(file))),
+  );
+  const settings = [
+    'package.json',
+    'package-lock.json',
+    'next.config.js',
+    'instrumentation-client.ts',
+    'scripts/build.js',
+  ].filter((file) => existsSync(join(ROOT, file)));
+  return [...files.filter((file) => /(?<!\.test)\.(tsx?|css|svg)$/.test(file)), ...settings];
+}
+
+async function bundleCommandLine() {
+  const { build } = await import('esbuild');
+  rmSync(DIST, { recursive: true, force: true });
+  await build({
+    absWorkingDir: ROOT,
+    entryPoints: { whyhere: 'lib/cli/main.ts', worker: 'lib/server/worker/main.ts' },
+    outdir: DIST,
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    platform: 'node',
+    target: 'node20',
+    // Some packages' CommonJS entries load their parts in ways that a bundler cannot follow.
+    mainFields: ['module', 'main'],
+    external: ['next', 'libsql', '@kubernetes/client-node'],
+    banner: {
+      js: "#!/usr/bin/env node\nimport { createRequire as __createRequire } from 'node:module';\nconst require = __createRequire(import.meta.url);",
+    },
+  });
+}
+
+await unlessDone('dist/.built', sourcesIn('lib'), bundleCommandLine);
+if (!process.argv.includes('--no-pages')) {
+  await unlessDone('.next/.built', sourcesIn('app', 'components', 'lib'), () =>
+    run('next', ['build'], { NODE_ENV: 'production' }),
+  );
+}

@@ -1,0 +1,8 @@
+import { run, unlessDone } from './shell.js';
+
+export function installPackages() {
+  // No dependency needs its install script, and ours would only build twice.
+  return unlessDone('node_modules/.installed', ['package-lock.json'], () =>
+    run('npm', ['ci', '--include=dev', '--ignore-scripts']),
+  );
+}
