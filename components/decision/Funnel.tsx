@@ -8,7 +8,8 @@ import { HostMark } from './HostMark';
 import { EdgeName, StepName } from './StepName';
 
 const NAMES_AT_ONCE = 60;
-const ROW = 'grid grid-cols-[minmax(0,3fr)_minmax(4rem,2fr)_2.75rem_4rem] items-center gap-x-3 py-1.5 tabular-nums';
+const ROW =
+  'grid grid-cols-[minmax(0,3fr)_minmax(4rem,2fr)_2.75rem_4rem] items-center gap-x-3 min-h-7 py-1 tabular-nums';
 
 interface Props extends Explained {
   featured: Featured[];
@@ -21,7 +22,8 @@ export function Funnel({ decision, explanation, featured, ask }: Props): ReactNo
   const leftAfter = (step: number): number =>
     removedCounts.slice(0, step + 1).reduce((left, removed) => left - removed, offered);
   const drops = [...removedCounts.keys()].filter((step) => removedCounts[step] > 0);
-  const quiet = removedCounts.length - drops.length;
+  const reached = [...removedCounts.keys()].filter((step) => leftAfter(step - 1) > 0);
+  const unreached = removedCounts.length - reached.length;
 
   return (
     <Card title="Funnel" hint={`${[offered, ...drops.map(leftAfter)].map(formatCount).join(' → ')} hosts`}>
@@ -30,27 +32,37 @@ export function Funnel({ decision, explanation, featured, ask }: Props): ReactNo
         <Bar left={1} removed={0} />
         <span className="text-right font-medium">{formatCount(offered)}</span>
       </div>
-      {drops.map((step) => (
-        <details key={step} open={step === lastRemovingStep} className="group">
-          <summary className={`${ROW} rounded hover:bg-raised/60`}>
+      {reached.map((step) =>
+        removedCounts[step] === 0 ? (
+          <div key={step} className={`${ROW} text-muted`}>
             <StepName steps={decision.steps} position={step} />
-            <Bar left={leftAfter(step) / offered} removed={removedCounts[step] / offered}>
-              {featured.map((each) => removedBy[each.host] === step && <HostMark key={each.host} featured={each} />)}
-            </Bar>
-            <span className="text-right font-medium">
-              {formatCount(leftAfter(step))}
-              <span className="sr-only"> left, </span>
+            <span className="opacity-40">
+              <Bar left={leftAfter(step) / offered} removed={0} />
             </span>
-            <span className="flex items-center justify-end text-bad">
-              −{formatCount(removedCounts[step])}
-              <ChevronRight className="size-4 shrink-0 text-muted group-open:rotate-90" />
-            </span>
-          </summary>
-          <RemovedHosts decision={decision} explanation={explanation} featured={featured} ask={ask} step={step} />
-        </details>
-      ))}
+            <span className="text-right">{formatCount(leftAfter(step))}</span>
+          </div>
+        ) : (
+          <details key={step} open={step === lastRemovingStep} className="group">
+            <summary className={`${ROW} rounded hover:bg-raised/60`}>
+              <StepName steps={decision.steps} position={step} />
+              <Bar left={leftAfter(step) / offered} removed={removedCounts[step] / offered}>
+                {featured.map((each) => removedBy[each.host] === step && <HostMark key={each.host} featured={each} />)}
+              </Bar>
+              <span className="text-right font-medium">
+                {formatCount(leftAfter(step))}
+                <span className="sr-only"> left, </span>
+              </span>
+              <span className="flex items-center justify-end text-bad">
+                −{formatCount(removedCounts[step])}
+                <ChevronRight className="size-4 shrink-0 text-muted group-open:rotate-90" />
+              </span>
+            </summary>
+            <RemovedHosts decision={decision} explanation={explanation} featured={featured} ask={ask} step={step} />
+          </details>
+        ),
+      )}
       <p className="pt-2 pl-5.5 text-xs text-muted empty:hidden">
-        {quiet > 0 && `${counted(quiet, drops.length > 0 ? 'other step' : 'step')} removed no host. `}
+        {unreached > 0 && `No host was left for the ${unreached === 1 ? 'last step' : `last ${unreached} steps`}. `}
         {decision.trimmed.length > 0 &&
           `${counted(decision.trimmed.length, 'host was', 'hosts were')} then trimmed from the reply.`}
       </p>

@@ -1,6 +1,7 @@
 import { findHost } from '@/lib/decision/hosts';
 import type { Decision } from '@/lib/decision/model';
 import type { Explanation } from '@/lib/explain/types';
+import { findDecisiveStep } from '@/lib/explain/writeCause';
 
 export interface Explained {
   decision: Decision;
@@ -20,19 +21,25 @@ export interface Featured {
 /** Recharts slows down past a few dozen lines, and so does the eye. */
 export const MOST_PINS = 12;
 
-const COLORS = ['good', 'series-1', 'series-2', 'series-3', 'series-4', 'series-5', 'series-6'];
+const COLORS = ['good', 'series-1', 'series-2', 'series-5', 'series-3', 'series-4', 'series-6'];
 const DASHES = [undefined, '7 3', '2 3', '10 3 2 3'];
-const FIRST_PIN = 3;
+const FIRST_PIN = 4;
 
 export function featureHosts({ decision, explanation }: Explained, pins: string[], asked: string | null): Featured[] {
   const { winner, runnerUp, overruled, inputFavourite, gap } = explanation;
   // Among equal inputs, the first by name is no one's favourite.
   const favoured =
     inputFavourite !== null && decision.input.lastIndexOf(decision.input[inputFavourite]) === inputFavourite;
+  const decisive = findDecisiveStep(decision, explanation);
   const roles: [host: number | null, role: string, look: number][] = [
     [winner, 'winner', 0],
     [runnerUp ?? overruled, overruled !== null ? 'best score' : gap === 0 ? 'tied' : 'runner-up', 1],
     [favoured ? inputFavourite : null, 'input favourite', 2],
+    [
+      decisive === null ? null : explanation.withoutStep[decisive].winner,
+      `first without step ${Number(decisive) + 1}`,
+      3,
+    ],
     ...pins
       .slice(0, MOST_PINS)
       .map((name, at): [number, string, number] => [findHost(decision.hosts, name), 'pinned', FIRST_PIN + at]),

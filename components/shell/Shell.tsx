@@ -35,7 +35,10 @@ export function Shell({ status, nonce, children }: { status: Status; nonce?: str
     <ThemeProvider nonce={nonce} disableTransitionOnChange>
       <QueryClientProvider client={client}>
         <NuqsAdapter>
-          <div className="flex min-h-dvh flex-col has-[[data-fills-window]]:md:h-dvh">
+          <div
+            data-demo={status.demo || undefined}
+            className="flex min-h-dvh flex-col has-[[data-fills-window]]:md:h-dvh"
+          >
             <header className="contents">
               <Header />
               <Banners />

@@ -57,7 +57,11 @@ export const DecisionRow = memo(function DecisionRow({ summary, arrived, lead = 
             kept
           </Badge>
         )}
-        {summary.demo && <Badge>demo</Badge>}
+        {summary.demo && (
+          <span className="flex in-data-demo:hidden">
+            <Badge tone="warn">demo data</Badge>
+          </span>
+        )}
       </span>
       <span className="self-center text-right text-xs whitespace-nowrap text-muted">
         <Time time={requestedAt} />

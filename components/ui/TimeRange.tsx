@@ -64,7 +64,7 @@ function CustomRange({ onChange, ...range }: Range & { onChange(range: Range): v
           placeholder={name === 'from' ? '2026-01-31 14:30' : 'now'}
           defaultValue={range[name]?.replace(/T(.*)Z$/, ' $1')}
           onChange={({ target }) => check(target)}
-          className="field w-40 tabular-nums"
+          className="field w-40"
         />
       ))}
       <button className="button">Apply</button>

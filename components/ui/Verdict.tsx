@@ -1,13 +1,27 @@
 import type { ReactNode } from 'react';
 import type { Summary } from '@/lib/decision/summary';
 
+/** Browsers would break a host's name at its hyphen. */
+const HYPHENATED_NAME = /(\b\w{1,20}-[\w-]{1,20}\b)/;
+
 /** The verdict, with its subject in bold: the winner, or what went wrong. */
 export function Verdict({ verdict, winner }: Pick<Summary, 'verdict' | 'winner'>): ReactNode {
   const lead = winner !== null && verdict.startsWith(winner) ? winner : (/^[^:,]+(?=[:,])/.exec(verdict)?.[0] ?? '');
   return (
     <>
       <strong className="font-semibold">{lead}</strong>
-      {verdict.slice(lead.length)}
+      {verdict
+        .slice(lead.length)
+        .split(HYPHENATED_NAME)
+        .map((part, position) =>
+          position % 2 === 0 ? (
+            part
+          ) : (
+            <span key={position} className="whitespace-nowrap">
+              {part}
+            </span>
+          ),
+        )}
     </>
   );
 }

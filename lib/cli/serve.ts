@@ -66,7 +66,7 @@ export async function serve(files: string[], command: Command): Promise<void> {
     demo ? loaded : Promise.race([loaded, sleep(HEAD_START_MS)]),
   ]);
   startServing(app);
-  console.log(`whyhere is at ${url}`);
+  process.stdout.write(`whyhere is at ${url}\n`);
   await loaded;
 }
 

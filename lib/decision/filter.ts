@@ -2,12 +2,12 @@
 export const FACETS = [
   'outcome',
   'lastStep',
+  'host',
   'certainty',
   'pipeline',
   'event',
   'zone',
   'flavor',
-  'host',
   'evidence',
   'cluster',
 ] as const;

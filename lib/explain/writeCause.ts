@@ -16,7 +16,7 @@ export function findDecisiveStep({ steps }: Decision, findings: Findings): numbe
   return decisive;
 }
 
-/** The verdict's second half: why the winner is ahead. */
+/** The verdict's second half: why the winner is ahead. A number in brackets is its gain on the rival. */
 export function writeCause(decision: Decision, findings: Findings, winner: number, runnerUp: number): string {
   const { hosts, steps, input } = decision;
   const decisive = findDecisiveStep(decision, findings);
@@ -33,7 +33,7 @@ export function writeCause(decision: Decision, findings: Findings, winner: numbe
   }
 
   const largest = parts.reduce((a, b) => (b.lead > a.lead ? b : a));
-  const source = `the largest part of that lead (${formatDelta(largest.lead)}) comes from ${nameOfPart(decision, largest.step)}`;
+  const source = `it gained most on ${nameOfPart(decision, largest.step)} (${formatDelta(largest.lead)})`;
   if (findings.undecidableSteps.length > 0) {
     return `${source}, and whether a rejected host would have beaten it is unknown`;
   }
@@ -54,5 +54,5 @@ function describeDecisiveStep(
   const result = tie ? 'tie with it' : unseenHosts.length > 0 ? 'beat it' : 'be first';
   return marks[rival!] === Mark.Rejected
     ? `${step} rejected ${hosts[rival!]}, which would otherwise ${result}`
-    : `${step} gave it ${formatDelta(scores[winner] - scores[rival!])} over ${hosts[rival!]}, which would otherwise ${result}`;
+    : `without ${step} (${formatDelta(scores[winner] - scores[rival!])}), ${hosts[rival!]} would ${result}`;
 }

@@ -12,7 +12,10 @@ export async function prepareApp(packageRoot: string): Promise<Handler> {
   Object.assign(process.env, { NODE_ENV: 'production', NEXT_TELEMETRY_DISABLED: '1' });
   const { default: next } = await import('next');
   const app = next({ dev: false, dir: packageRoot, quiet: true });
-  await app.prepare();
+  // Even when quiet, Next prints how long its configuration took, and standard output is for results.
+  const { log } = console;
+  console.log = () => {};
+  await app.prepare().finally(() => (console.log = log));
   return app.getRequestHandler();
 }
 

@@ -1,5 +1,3 @@
-import { promisify } from 'node:util';
-import { deflate } from 'node:zlib';
 import { filterQuerySchema, listQuerySchema } from '../../api/filterQuery';
 import type { Counts, DecisionList } from '../../api/responses';
 import { countFacets } from '../../archive/facets';
@@ -41,12 +39,9 @@ export async function getSummary({ db, params }: ById): Promise<Summary> {
   return found(await findSummary(db, params.id));
 }
 
-export async function getPacked({ db, params, request }: ById): Promise<Response> {
+export async function getPacked({ db, params }: ById): Promise<Response> {
   const packed = packDecision(found(await findDecision(db, params.id)));
-  const headers = { 'content-type': 'application/octet-stream', 'cache-control': 'no-store' };
-  if (!request.headers.get('accept-encoding')?.includes('deflate')) return new Response(packed, { headers });
-  const deflated = await promisify(deflate)(packed, { level: 1 });
-  return new Response(deflated, { headers: { ...headers, 'content-encoding': 'deflate' } });
+  return new Response(packed, { headers: { 'content-type': 'application/octet-stream', 'cache-control': 'no-store' } });
 }
 
 export async function changeKept({ ingest, params, request }: ById): Promise<{ kept: boolean }> {

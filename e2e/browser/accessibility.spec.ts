@@ -1,0 +1,52 @@
+import { existsSync } from 'node:fs';
+import AxeBuilder from '@axe-core/playwright';
+import { expect, open, test } from '../support/test';
+
+for (const [colorScheme, width] of [
+  ['light', 1440],
+  ['dark', 800],
+]) {
+  test(`every page of the demo is labelled, fits ${width} px and passes axe in ${colorScheme}`, async ({
+    page,
+    serve,
+    folder,
+  }) => {
+    test.slow();
+    const server = await serve(['--demo']);
+    const [placed] = (await server.get('/decisions?outcome=placed&event=live-migration&evidence=recorded')).items;
+    const [failed] = (await server.get('/decisions?outcome=no-host')).items;
+    const paths = [
+      '/',
+      '/?q=nothing-has-this&from=now-3h',
+      `/decisions/${placed.id}?host=${placed.winner}&pin=${placed.winner}`,
+      `/decisions/${failed.id}?host=node001-bb81`,
+      `/subjects/vm/${failed.subject.id}`,
+      '/sources',
+      '/decisions/unknown',
+      '/no-such-page',
+    ];
+    await page.emulateMedia({ colorScheme });
+    await page.setViewportSize({ width, height: 900 });
+    for (const path of paths) {
+      await open(page, server.url + path);
+      await expect(page.getByText(/^Loading/)).toHaveCount(0);
+      await expect(page.getByText('This fleet is generated')).toBeVisible();
+      const { violations } = await new AxeBuilder({ page }).analyze();
+      expect
+        .soft(
+          violations.flatMap(({ id, nodes }) => nodes.slice(0, 3).map(({ html }) => `${id}: ${html}`)),
+          path,
+        )
+        .toEqual([]);
+      expect.soft(await page.evaluate(() => document.documentElement.scrollWidth), path).toBeLessThanOrEqual(width);
+    }
+    expect(existsSync(`${folder}/archive.db`)).toBe(false);
+  });
+}
+
+test('the chosen theme outlasts a reload', async ({ page, serve }) => {
+  await open(page, (await serve()).url);
+  await page.getByRole('button', { name: 'Switch between light and dark' }).click();
+  await page.reload();
+  await expect(page.locator('body')).toHaveCSS('background-color', 'rgb(14, 17, 22)');
+});

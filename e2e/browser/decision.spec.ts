@@ -1,0 +1,69 @@
+import { entry, schedulingDecision } from '../../lib/testing/builders';
+import { expect, open, rowsOf, test, verdictOf } from '../support/test';
+
+test('the matrix of 2,000 hosts is virtual, sorts, searches and pins a host in the charts', async ({
+  page,
+  serve,
+  file,
+}) => {
+  const column = (valueOf) =>
+    Object.fromEntries(Array.from({ length: 2000 }, (_, host) => [`h${host}`, valueOf(host)]));
+  const steps = [
+    ['even_only', column((host) => (host % 2 === 0 ? 0 : undefined))],
+    ['low_first', column((host) => -host / 4000)],
+  ];
+  const { url } = await serve([
+    file(
+      'big.json',
+      schedulingDecision(
+        'big',
+        entry(
+          column((host) => host / 2000),
+          steps,
+        ),
+      ),
+    ),
+  ]);
+  await page.goto(`${url}/go/big`);
+  const matrix = page.getByRole('region', { name: 'Hosts by step' });
+  const names = matrix.locator('tbody th');
+
+  await expect(names.first()).toHaveText('h1998');
+  expect(await names.count()).toBeLessThan(60);
+  await matrix.getByRole('button', { name: /low_\s?first/ }).click();
+  await expect(names.first()).toHaveText('h0');
+  await matrix.getByLabel('Find a host').fill('h1001');
+  await expect(matrix.getByRole('row', { name: /h1001/ }).getByRole('cell')).toHaveText([
+    '',
+    'rejected',
+    '0.500',
+    '✕',
+    '(−0.250)',
+    'none',
+  ]);
+  await matrix.getByRole('button', { name: 'Pin h1001' }).click();
+  await expect(page).toHaveURL(/pin=h1001/);
+  await page.reload();
+  await expect(page.getByRole('list', { name: 'Highlighted hosts' })).toContainText('h1001 pinned');
+  await expect(page.locator('.recharts-line')).toHaveCount(4);
+});
+
+test('names stay text in pages and links', async ({ page, serve, file }) => {
+  const [vm, host, step] = ['a/b %41?#<i>', '<img src=x onerror=alert(1)>', '</script>&"'];
+  const resource = schedulingDecision(
+    vm,
+    entry({ [host]: 1, ['__proto__']: 0 }, [[step, { [host]: 0, ['__proto__']: 0.5 }]]),
+  );
+  const { url } = await serve([file('odd.json', resource)]);
+  await open(page, url);
+  await rowsOf(page).click();
+  await expect(verdictOf(page)).toContainText(`${host} ranked first by 0.50 over __proto__`);
+  await expect(page.getByRole('region', { name: 'Step impact' })).toContainText(step);
+  await expect(page.locator('main img')).toHaveCount(0);
+  await page.getByRole('link', { name: 'History' }).click();
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText(`History of vm ${vm}`);
+  await page.reload();
+  await expect(rowsOf(page)).toHaveCount(1);
+  await page.goto(`${url}/go/${encodeURIComponent(vm)}`);
+  await expect(verdictOf(page)).toContainText(host);
+});

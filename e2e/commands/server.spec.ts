@@ -1,0 +1,110 @@
+import { get } from 'node:http';
+import { FLEET, manyVms } from '../support/fleet';
+import { expect, ON_CALL_EXPORT, test } from '../support/test';
+
+test('the API pages through every match once, and gives a decision as the export does', async ({ serve }) => {
+  const server = await serve(['-'], { input: JSON.stringify(manyVms(30)) });
+  await expect.poll(async () => (await fetch(`${server.url}/readyz`)).status).toBe(200);
+  const subjects = [];
+  for (let cursor = ''; cursor !== null;) {
+    const { items, nextCursor } = await server.get(`/decisions?host=n2&limit=4&cursor=${cursor}`);
+    subjects.push(...items.map(({ subject }) => subject.id));
+    cursor = nextCursor;
+  }
+  expect(subjects).toEqual([28, 25, 22, 19, 16, 13, 10, 7, 4, 1].map((number) => `vm-${number}`));
+  const [decision] = (await server.get('/export?subject=vm-7')).decisions;
+  expect(await server.get(`/decisions/${decision.id}`)).toEqual(decision);
+  expect(await server.get(`/decisions/${decision.id}/export`)).toEqual({ format: 'whyhere/v1', decisions: [decision] });
+  expect(await (await fetch(`${server.url}/metrics`)).text()).toContain('whyhere_decisions{outcome="placed"} 30');
+  expect(await server.stop()).toBe(0);
+});
+
+test('/go redirects for now to the latest decision of a subject or request', async ({ serve, file }) => {
+  const server = await serve([file('fleet.json', FLEET), ON_CALL_EXPORT]);
+  const go = async (text) => {
+    const response = await fetch(`${server.url}/go/${text}`, { redirect: 'manual' });
+    expect(response.status).toBe(307);
+    return response.headers.get('location');
+  };
+  expect(await go('vm-loop')).toBe(await go('req-c'));
+  expect(await go('vm-loop')).not.toBe(await go('req-a'));
+  expect(await go('req-global-1')).toBe('/decisions/spread');
+  expect(await go('shop/web-0')).toBe('/decisions/terse');
+  expect(await go('shop/web-0?cluster=elsewhere')).toMatch(/^\/\?q=shop/);
+});
+
+test('every failure is a problem document, and a bad upload stores nothing', async ({ serve }) => {
+  const server = await serve();
+  const api = (path, init) => fetch(`${server.url}/api/v1${path}`, init);
+  const endless = new ReadableStream({ pull: (controller) => controller.enqueue(new Uint8Array(2 ** 20).fill(32)) });
+  const stop = new AbortController();
+  const cases = [
+    [() => server.post(`${JSON.stringify(FLEET)}\n{"a":}`, 'two.json'), 400, /two.json, line 2, column 6/],
+    [() => server.post(''), 400, /empty/],
+    [() => server.post('x'.repeat(65 * 2 ** 20)), 413, /64 MiB/],
+    [() => api('/import', { method: 'POST', body: endless, duplex: 'half', signal: stop.signal }), 413, /64 MiB/],
+    [() => api('/decisions?limit=0'), 400, /^limit/],
+    [() => api('/decisions?cursor=x'), 400, /^cursor/],
+    [() => api('/export?outcom=error'), 400, /no parameter "outcom"/],
+    [() => api('/decisions/%zz'), 400, /%25/],
+    [() => api('/decisions/none'), 404, /expired/],
+    [() => api('/imports/7', { method: 'DELETE' }), 404, /no such import/],
+    [() => api('/nowhere'), 404, /no such route/],
+    [() => api('/import'), 405, /POST/],
+  ];
+  for (const [request, status, detail] of cases) {
+    const response = await request();
+    expect(response.headers.get('content-type')).toBe('application/problem+json');
+    expect(await response.json()).toMatchObject({ status, detail: expect.stringMatching(detail) });
+    expect(response.status).toBe(status);
+  }
+  stop.abort();
+  expect((await server.get('/decisions')).items).toEqual([]);
+  expect((await server.get('/imports')).items).toEqual([]);
+});
+
+test('a foreign Host or Origin is refused, and pages carry a policy', async ({ serve }) => {
+  const { url } = await serve();
+  const withHost = (host) =>
+    new Promise((resolve) =>
+      get(`${url}/healthz`, { headers: { host } }, (response) => resolve(response.resume().statusCode)),
+    );
+  expect(await Promise.all(['localhost:9', '[::1]', 'evil.example', '127.0.0.1.evil.example'].map(withHost))).toEqual([
+    200, 200, 403, 403,
+  ]);
+  const withOrigin = async (origin) =>
+    (await fetch(`${url}/api/v1/import`, { method: 'POST', body: '[]', headers: origin ? { origin } : {} })).status;
+  expect(
+    await Promise.all([undefined, url, 'http://evil.example', 'http://127.0.0.1:1', 'null'].map(withOrigin)),
+  ).toEqual([200, 200, 403, 403, 403]);
+  expect((await fetch(url)).headers.get('content-security-policy')).toMatch(
+    /^default-src 'self'; script-src 'self' 'nonce-/,
+  );
+});
+
+test('an acknowledged import survives SIGKILL, and an interrupted one can be completed', async ({ serve }) => {
+  const first = await serve();
+  expect((await first.post(FLEET)).status).toBe(200);
+  const long = manyVms(6000, 'long');
+  const interrupted = first.post(long, 'long.json').catch(() => {});
+  await expect.poll(async () => (await first.get('/status')).archive.decisions, { intervals: [20] }).toBeGreaterThan(9);
+  await first.stop('SIGKILL');
+  await interrupted;
+
+  const second = await serve();
+  expect((await second.get('/counts?from=2026-03-01')).total).toBe(9);
+  await second.post(long, 'long.json');
+  expect((await second.get('/counts')).total).toBe(6009);
+  expect((await second.get('/imports')).items).toMatchObject([
+    { complete: true, decisions: 6000 },
+    { complete: true, decisions: 9 },
+  ]);
+});
+
+test('a running server expires decisions, apart from kept ones', async ({ serve }) => {
+  const server = await serve(['--retention', '5s']);
+  await server.post(FLEET);
+  const [{ id }] = (await server.get('/decisions')).items;
+  await fetch(`${server.url}/api/v1/decisions/${id}/keep`, { method: 'PUT' });
+  await expect.poll(async () => (await server.get('/decisions')).items).toMatchObject([{ id, kept: true }]);
+});

@@ -1,0 +1,142 @@
+import { execFile, spawn, type ChildProcess } from 'node:child_process';
+import { generateKeyPairSync, randomUUID } from 'node:crypto';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { promisify } from 'node:util';
+import getPort from 'get-port';
+import { findProgram } from '../../scripts/programs.js';
+import { stopProcess } from './whyhere';
+
+type User = 'admin' | 'reader';
+
+/** Real etcd and kube-apiserver on loopback. `reader` starts with no rights. */
+export class ControlPlane {
+  private etcd?: ChildProcess;
+  private apiServer?: ChildProcess;
+  private ports = { client: 0, peer: 0, api: 0 };
+  private readonly tokens = { admin: randomUUID(), reader: randomUUID() };
+
+  constructor(private readonly folder: string) {}
+
+  kubeconfig(user: User = 'admin'): string {
+    return join(this.folder, `${user}.kubeconfig`);
+  }
+
+  async start(): Promise<void> {
+    this.ports = { client: await getPort(), peer: await getPort(), api: await getPort() };
+    const { privateKey } = generateKeyPairSync('rsa', { modulusLength: 2048 });
+    writeFileSync(join(this.folder, 'accounts.key'), privateKey.export({ type: 'pkcs1', format: 'pem' }));
+    writeFileSync(
+      join(this.folder, 'users.csv'),
+      `${this.tokens.admin},admin,1,system:masters\n${this.tokens.reader},reader,2\n`,
+    );
+    for (const user of ['admin', 'reader'] as const) {
+      const config = {
+        apiVersion: 'v1',
+        kind: 'Config',
+        'current-context': 'test-cluster',
+        clusters: [
+          {
+            name: 'c',
+            cluster: { server: `https://127.0.0.1:${this.ports.api}`, 'certificate-authority': 'certs/apiserver.crt' },
+          },
+        ],
+        users: [{ name: user, user: { token: this.tokens[user] } }],
+        contexts: [{ name: 'test-cluster', context: { cluster: 'c', user } }],
+      };
+      writeFileSync(this.kubeconfig(user), JSON.stringify(config));
+    }
+
+    const [client, peer] = [this.ports.client, this.ports.peer].map((port) => `http://127.0.0.1:${port}`);
+    this.etcd = this.launch('etcd', {
+      'data-dir': 'etcd',
+      'unsafe-no-fsync': true,
+      'listen-client-urls': client,
+      'advertise-client-urls': client,
+      'listen-peer-urls': peer,
+      'initial-advertise-peer-urls': peer,
+      'initial-cluster': `default=${peer}`,
+    });
+    await this.startApiServer();
+  }
+
+  async startApiServer(): Promise<void> {
+    this.apiServer = this.launch('kube-apiserver', {
+      'etcd-servers': `http://127.0.0.1:${this.ports.client}`,
+      'bind-address': '127.0.0.1',
+      'advertise-address': '127.0.0.1',
+      'secure-port': this.ports.api,
+      'cert-dir': 'certs',
+      'endpoint-reconciler-type': 'none',
+      'service-cluster-ip-range': '10.96.0.0/16',
+      'token-auth-file': 'users.csv',
+      'authorization-mode': 'RBAC',
+      'service-account-issuer': `https://127.0.0.1:${this.ports.api}`,
+      'service-account-key-file': 'accounts.key',
+      'service-account-signing-key-file': 'accounts.key',
+    });
+    for (let tries = 1; ; tries++) {
+      try {
+        return void (await this.kubectl(['get', '--raw', '/readyz']));
+      } catch (error) {
+        if (tries === 150 || this.apiServer.exitCode !== null) throw error;
+        await sleep(400);
+      }
+    }
+  }
+
+  async stopApiServer(): Promise<void> {
+    if (this.apiServer) await stopProcess(this.apiServer, 'SIGKILL');
+  }
+
+  async stop(): Promise<void> {
+    await this.stopApiServer();
+    if (this.etcd) await stopProcess(this.etcd, 'SIGKILL');
+  }
+
+  kubectlArguments(): string[] {
+    return ['--kubeconfig', this.kubeconfig(), '--cache-dir', join(this.folder, 'cache')];
+  }
+
+  async kubectl(args: string[], input = ''): Promise<string> {
+    const running = promisify(execFile)(findProgram('kubectl')!, [...this.kubectlArguments(), ...args], {
+      maxBuffer: 2 ** 28,
+    });
+    running.child.stdin!.on('error', () => {}).end(input);
+    return (await running).stdout;
+  }
+
+  async apply(...items: unknown[]): Promise<void> {
+    await this.kubectl(
+      ['apply', '--server-side', '--validate=false', '-f', '-'],
+      JSON.stringify({ apiVersion: 'v1', kind: 'List', items }),
+    );
+  }
+
+  /** The least CRD that stores any content under this name. */
+  async installCrd({ group, plural, kind }: { group: string; plural: string; kind: string }): Promise<void> {
+    const schema = { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } };
+    await this.apply({
+      apiVersion: 'apiextensions.k8s.io/v1',
+      kind: 'CustomResourceDefinition',
+      metadata: { name: `${plural}.${group}` },
+      spec: {
+        group,
+        scope: 'Cluster',
+        names: { plural, kind },
+        versions: [{ name: 'v1alpha1', served: true, storage: true, schema, subresources: { status: {} } }],
+      },
+    });
+    await this.awaitCrds();
+  }
+
+  async awaitCrds(): Promise<void> {
+    await this.kubectl(['wait', '--for=condition=Established', 'crd', '--all']);
+  }
+
+  private launch(program: string, flags: Record<string, string | number | boolean>): ChildProcess {
+    const args = Object.entries(flags).map(([name, value]) => `--${name}=${value}`);
+    return spawn(findProgram(program)!, args, { cwd: this.folder, stdio: 'ignore' });
+  }
+}

@@ -1,0 +1,84 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { test as base, expect } from '@playwright/test';
+import { CORPUS, corpusPath } from '../../lib/testing/corpus';
+import { ControlPlane } from './ControlPlane';
+import { Server } from './whyhere';
+
+export { expect };
+
+export const ON_CALL_EXPORT = fileURLToPath(new URL('../fixtures/on-call.json', import.meta.url));
+
+export const test = base.extend({
+  folder: async ({}, use) => {
+    const folder = mkdtempSync(join(tmpdir(), 'whyhere-test-'));
+    await use(folder);
+    rmSync(folder, { recursive: true, force: true });
+  },
+
+  /** Writes a file into the test's folder. Anything but text and bytes is written as JSON. */
+  file: ({ folder }, use) =>
+    use((name, content) => {
+      writeFileSync(
+        join(folder, name),
+        typeof content === 'string' || content instanceof Uint8Array ? content : JSON.stringify(content),
+      );
+      return join(folder, name);
+    }),
+
+  /** Starts a server on the test's own archive. */
+  serve: async ({ folder }, use) => {
+    const servers = [];
+    await use(async (args = [], options = {}) => {
+      const cluster = args.includes('--kubeconfig') ? [] : ['--no-cluster'];
+      servers.push(await Server.start(['--database', join(folder, 'archive.db'), ...cluster, ...args], options));
+      return servers.at(-1);
+    });
+    await Promise.all(servers.map((server) => server.stop()));
+  },
+
+  cluster: async ({ folder }, use) => {
+    const cluster = new ControlPlane(folder);
+    try {
+      await cluster.start();
+      await use(cluster);
+    } finally {
+      await cluster.stop();
+    }
+  },
+
+  // A script error, a blocked resource or a request to another origin fails whichever test meets it.
+  page: async ({ page }, use) => {
+    const faults = [];
+    page.on('pageerror', (error) => faults.push(error.message));
+    page.on('console', (message) => /Content Security Policy/i.test(message.text()) && faults.push(message.text()));
+    page.on('request', (request) => new URL(request.url()).hostname === '127.0.0.1' || faults.push(request.url()));
+    await use(page);
+    expect(faults).toEqual([]);
+  },
+});
+
+/** Cortex's own CRD where the corpus is at hand, and a minimal one otherwise. */
+export async function installCortexCrd(cluster, type) {
+  if (!CORPUS) return cluster.installCrd(type);
+  await cluster.kubectl([
+    'create',
+    '--validate=false',
+    '-f',
+    corpusPath(`cortex/crds/${type.group}_${type.plural}.yaml`),
+  ]);
+  await cluster.awaitCrds();
+}
+
+export const verdictOf = (page) => page.getByRole('region', { name: 'Verdict' });
+export const rowsOf = (page) => page.locator('[data-row]');
+
+/** Opens a page and waits until it answers to keys and clicks, which it shows by polling the status. */
+export async function open(page, url) {
+  const polled = page.waitForResponse('**/api/v1/status');
+  const response = await page.goto(url);
+  await polled;
+  return response;
+}

@@ -1,0 +1,80 @@
+import { spawn, type ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
+import { text } from 'node:stream/consumers';
+import { fileURLToPath } from 'node:url';
+
+export const BIN = fileURLToPath(new URL('../../dist/whyhere.js', import.meta.url));
+
+export interface Launch {
+  env?: Record<string, string>;
+  input?: string | Uint8Array;
+  bin?: string;
+  cwd?: string;
+}
+
+export interface Finished {
+  status: number | null;
+  stdout: string;
+  stderr: string;
+}
+
+/** The developer's own kubeconfig, archive and settings never reach a test. */
+export function launch(args: string[], { env, input, bin = BIN, cwd }: Launch = {}): ChildProcess {
+  const inherited = Object.entries(process.env).filter(([name]) => !/^(WHYHERE_|KUBERNETES_|FORCE_COLOR)/.test(name));
+  const isolated = { KUBECONFIG: '/nonexistent/kubeconfig', XDG_DATA_HOME: '/dev/null/data' };
+  const child = spawn(process.execPath, [bin, ...args], {
+    cwd,
+    env: { ...(Object.fromEntries(inherited) as NodeJS.ProcessEnv), ...isolated, ...env },
+  });
+  child.stdin.on('error', () => {});
+  if (input !== undefined) child.stdin.end(input);
+  return child;
+}
+
+export async function whyhere(args: string[], options: Launch = {}): Promise<Finished> {
+  const child = launch(args, { input: '', ...options });
+  const [stdout, stderr, [status]] = await Promise.all([text(child.stdout!), text(child.stderr!), once(child, 'exit')]);
+  return { status, stdout, stderr };
+}
+
+export async function stopProcess(child: ChildProcess, signal: NodeJS.Signals = 'SIGTERM'): Promise<number | null> {
+  if (child.exitCode === null && child.signalCode === null) {
+    child.kill(signal);
+    await once(child, 'exit');
+  }
+  return child.exitCode;
+}
+
+export class Server {
+  url = '';
+  log = '';
+
+  private constructor(readonly process: ChildProcess) {}
+
+  static async start(args: string[], options?: Launch): Promise<Server> {
+    const server = new Server(launch(['serve', '--port', '0', ...args], options));
+    server.process.stderr!.on('data', (chunk) => (server.log += chunk));
+    server.url = await new Promise((resolve, reject) => {
+      server.process.stdout!.once('data', (chunk) => resolve(/http\S+/.exec(String(chunk))![0]));
+      server.process.once('exit', () => reject(new Error(`whyhere serve ended: ${server.log}`)));
+    });
+    return server;
+  }
+
+  async get<T>(path: string): Promise<T> {
+    const response = await fetch(`${this.url}/api/v1${path}`);
+    if (!response.ok) throw new Error(`${path}: ${await response.text()}`);
+    return (await response.json()) as T;
+  }
+
+  post(body: unknown, name = 'test.json'): Promise<Response> {
+    return fetch(`${this.url}/api/v1/import?name=${name}`, {
+      method: 'POST',
+      body: typeof body === 'string' ? body : JSON.stringify(body),
+    });
+  }
+
+  stop(signal?: NodeJS.Signals): Promise<number | null> {
+    return stopProcess(this.process, signal);
+  }
+}

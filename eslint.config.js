@@ -1,0 +1,69 @@
+import next from 'eslint-config-next/core-web-vitals';
+import typescript from 'typescript-eslint';
+
+/** Which folders of lib each one may import. */
+const PURE = {
+  decision: [],
+  explain: ['decision'],
+  kube: [],
+  formats: ['decision', 'explain', 'kube'],
+  demo: ['decision', 'kube'],
+};
+const IMPURE = { api: ['decision', 'explain'], cluster: ['kube'], archive: ['decision', 'explain'] };
+const FOLDERS = [...Object.keys({ ...PURE, ...IMPURE }), 'server', 'cli', 'testing'];
+const TESTS = ['**/*.test.ts', 'e2e/**'];
+
+function restrict(files, own, allowed, more = []) {
+  const forbidden = FOLDERS.filter((folder) => folder !== own && !allowed.includes(folder));
+  const patterns = [
+    {
+      regex: `^(@/lib/|(\\.\\./)+(lib/)?)(${forbidden.join('|')})(/|$)`,
+      message: 'See docs/architecture.md for the import directions.',
+    },
+    ...more,
+  ];
+  return { files: [files], ignores: TESTS, rules: { 'no-restricted-imports': ['error', { patterns }] } };
+}
+
+const NO_IO = {
+  regex: '^(node:|react|next|kysely|libsql|@kubernetes|@/)',
+  message: 'This folder is pure: no I/O and no React.',
+};
+
+const config = [
+  { ignores: ['.next', 'dist', '.tools', 'test-results', 'next-env.d.ts'] },
+  ...next,
+  ...typescript.configs.recommended,
+  {
+    rules: {
+      eqeqeq: 'error',
+      '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }],
+    },
+  },
+  {
+    files: ['**/*.{ts,tsx}'],
+    ignores: TESTS,
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/consistent-type-imports': ['error', { disallowTypeAnnotations: false }],
+    },
+  },
+  // Playwright's fixtures call a function named `use`.
+  { files: ['e2e/**'], rules: { 'react-hooks/rules-of-hooks': 'off' } },
+  ...Object.entries(PURE).map(([folder, allowed]) => restrict(`lib/${folder}/**`, folder, allowed, [NO_IO])),
+  ...Object.entries(IMPURE).map(([folder, allowed]) => restrict(`lib/${folder}/**`, folder, allowed)),
+  restrict('components/**', '', ['api', 'decision', 'explain']),
+  {
+    files: Object.keys(PURE).map((folder) => `lib/${folder}/**`),
+    ignores: TESTS,
+    rules: {
+      'no-restricted-properties': [
+        'error',
+        { object: 'Date', property: 'now', message: 'Pure code is given the time.' },
+        { object: 'Math', property: 'random', message: 'Pure code is seeded.' },
+      ],
+    },
+  },
+];
+
+export default config;
