@@ -1,6 +1,6 @@
 import { useCombobox } from 'downshift';
 import { ChevronDown } from 'lucide-react';
-import { useMemo, useRef, useState, type ReactNode } from 'react';
+import { useId, useMemo, useState, type ReactNode } from 'react';
 import { statusOfHost } from '@/lib/explain/whyNot';
 import { formatCount } from '@/lib/explain/words';
 import { Key } from '../ui/Key';
@@ -19,10 +19,11 @@ export function HostPicker({
   ask,
 }: Explained & { value: string; ask(name: string | null): void }): ReactNode {
   const [draft, setDraft] = useState<string | null>(null);
-  const input = useRef<HTMLInputElement>(null);
+  const inputId = useId();
   useShortcut(['w'], () => {
-    input.current?.focus();
-    input.current?.select();
+    const input = document.getElementById(inputId) as HTMLInputElement;
+    input.focus();
+    input.select();
   });
 
   const ranked = useMemo(() => orderHosts({ decision, explanation }), [decision, explanation]);
@@ -47,6 +48,7 @@ export function HostPicker({
     getMenuProps,
     getItemProps,
   } = useCombobox({
+    inputId,
     items,
     selectedItem: null,
     inputValue: draft ?? value,
@@ -54,7 +56,6 @@ export function HostPicker({
     onSelectedItemChange: ({ selectedItem }) => selectedItem !== null && choose(decision.hosts[selectedItem]),
   });
   const inputProps = getInputProps({
-    ref: input,
     onChange: ({ currentTarget }) => setDraft(currentTarget.value),
     onKeyDown: ({ key }) => {
       if (key === 'Escape' && !isOpen) choose('');

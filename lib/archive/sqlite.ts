@@ -30,9 +30,14 @@ export function connectSqlite(path: string, access: 'read' | 'write'): Db {
     const statement = database.prepare(sql);
     // Parameters always go as one array: a Buffer as the sole argument aborts the process.
     return {
-      reader: statement.reader,
+      // A pragma may give rows without columns, and stays open unless they are all read.
+      reader: statement.reader || sql.startsWith('pragma'),
       all: (parameters) => statement.all(bindable(parameters)),
-      run: (parameters) => statement.run(bindable(parameters)),
+      // A full disk ends the transaction by itself, and a failing rollback would hide that cause.
+      run: (parameters) =>
+        sql === 'rollback' && !database.inTransaction
+          ? { changes: 0, lastInsertRowid: 0 }
+          : statement.run(bindable(parameters)),
       iterate: (parameters) => statement.all(bindable(parameters)).values(),
     };
   };

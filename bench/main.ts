@@ -1,0 +1,29 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { availableParallelism, cpus, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { decisionPage } from './decisionPage';
+import { explainCommand } from './explainCommand';
+import { explanation } from './explanation';
+import { hostLookup } from './hostLookup';
+import { ingest } from './ingest';
+import type { Benchmark } from './measure';
+import { memory } from './memory';
+
+const BENCHMARKS: Record<string, Benchmark> = { explanation, explainCommand, hostLookup, decisionPage, ingest, memory };
+
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
+if (chosen.some((name) => !Object.hasOwn(BENCHMARKS, name)))
+  throw new Error(`The benchmarks are ${Object.keys(BENCHMARKS).join(', ')}.`);
+
+console.log(`Node ${process.versions.node}, ${availableParallelism()} cores of ${cpus()[0].model}\n`);
+console.log('| Work | Measured | Baseline | Result | Target |\n| --- | --- | --- | --- | --- |');
+for (const name of chosen) {
+  const folder = mkdtempSync(join(tmpdir(), 'whyhere-bench-'));
+  try {
+    for (const { work, measured, baseline, result, target, holds } of await BENCHMARKS[name](folder)) {
+      console.log(`| ${work} | ${measured} | ${baseline} | ${result} | ${target}${holds ? '' : ', **missed**'} |`);
+    }
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}

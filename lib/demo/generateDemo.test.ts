@@ -1,0 +1,33 @@
+import { expect, it } from 'vitest';
+import { explain } from '../explain/explain';
+import { traceHostChain } from '../explain/traceHostChain';
+import { readText } from '../testing/builders';
+import { generateDemo } from './generateDemo';
+
+const NOW = Date.parse('2026-06-01T12:00:00Z');
+
+it('is seeded, reads without a warning, and has ties, failures, a loop and a hot host', async () => {
+  const text = [...generateDemo(NOW)].join('');
+  expect([...generateDemo(NOW)].join('') === text).toBe(true);
+  const { decisions, warningCount } = await readText(text);
+  expect(warningCount).toBe(0);
+
+  const attempts = decisions.map((decision) => {
+    const { outcome, winner, tiedWith } = explain(decision);
+    return { ...decision, outcome: tiedWith.length > 0 ? 'tie' : outcome, winner: decision.hosts[winner] ?? null };
+  });
+  const groupsBy = (keyOf) =>
+    [...new Set(attempts.map(keyOf))].map((key) => attempts.filter((attempt) => keyOf(attempt) === key));
+  expect(new Set(attempts.map(({ outcome }) => outcome))).toEqual(
+    new Set(['placed', 'tie', 'no-host', 'no-candidates']),
+  );
+  expect(attempts.every(({ requestedAt }) => Date.parse(requestedAt) <= NOW)).toBe(true);
+  expect(
+    groupsBy(({ subject }) => subject.id).some((history) => traceHostChain(history).some(({ loop }) => loop)),
+  ).toBe(true);
+  const [hottest, next] = groupsBy(({ winner }) => winner)
+    .filter(([{ winner }]) => winner)
+    .map(({ length }) => length)
+    .sort((a, b) => b - a);
+  expect(hottest).toBeGreaterThan(1.5 * next);
+});
