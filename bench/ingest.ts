@@ -17,6 +17,7 @@ export async function ingest(folder: string): Promise<Figure[]> {
       await save(join(folder, `${upload}.json`), asList(Array.from({ length: PER_UPLOAD }, () => all.next().value))),
     );
   }
+  const bodies = files.map((file) => readFileSync(file));
   const server = await Server.start(['--no-cluster', '--database', join(folder, 'archive.db')]);
   try {
     const openList = async (): Promise<unknown> =>
@@ -29,8 +30,8 @@ export async function ingest(folder: string): Promise<Figure[]> {
       for (; busy; await sleep(200)) waits.push(await timed(openList));
     })();
     const elapsed = await timed(async () => {
-      for (const file of files) {
-        const response = await fetch(`${server.url}/api/v1/import`, { method: 'POST', body: readFileSync(file) });
+      for (const body of bodies) {
+        const response = await fetch(`${server.url}/api/v1/import`, { method: 'POST', body });
         if (!response.ok) throw new Error(await response.text());
       }
     }).finally(() => (busy = false));

@@ -11,6 +11,8 @@ import { MatrixRow, measureColumns, ROW_HEIGHT } from './MatrixRow';
 import { orderHosts, sortHosts, type Sort, type SortKey } from './orderHosts';
 import { describeStep } from './StepName';
 
+const STEP_WIDTH = 92;
+
 interface Props extends Explained {
   featured: Featured[];
   pins: string[];
@@ -49,6 +51,17 @@ export function Matrix({ decision, explanation, featured, pins, togglePin, ask }
     overscan: 6,
   });
   const visible = virtualizer.getVirtualItems();
+  const hostWidth = Math.min(Math.max(columns.longestName, 8), 30) * 7.5 + 70;
+  const leadingWidths = [56, hostWidth, 88, 72];
+  const across = useVirtualizer({
+    horizontal: true,
+    count: steps.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => STEP_WIDTH,
+    paddingStart: leadingWidths.reduce((sum, width) => sum + width),
+    overscan: 2,
+  }).getVirtualItems();
+  const [firstStep, endStep] = [across.at(0)?.index ?? 0, (across.at(-1)?.index ?? -1) + 1];
 
   const header = (key: SortKey, label: ReactNode, className: string, title?: string): ReactNode => {
     const active = sort.key === key;
@@ -74,7 +87,6 @@ export function Matrix({ decision, explanation, featured, pins, togglePin, ask }
   };
 
   const hint = `${rows.length < hosts.length ? `${formatCount(rows.length)} of ` : ''}${counted(hosts.length, 'host')}. ✓ passed · ✕ rejected · – never shown · ? not recorded · (0.1) does not count, as the host was rejected`;
-  const hostWidth = Math.min(Math.max(columns.longestName, 8), 30) * 7.5 + 70;
   return (
     <Card
       flush
@@ -104,7 +116,7 @@ export function Matrix({ decision, explanation, featured, pins, togglePin, ask }
           className="w-full table-fixed border-separate border-spacing-0 text-right text-xs tabular-nums"
         >
           <colgroup>
-            {[56, hostWidth, 88, 72, ...steps.map(() => 92), 80].map((width, position) => (
+            {[...leadingWidths, ...steps.map(() => STEP_WIDTH), 80].map((width, position) => (
               <col key={position} style={{ width }} />
             ))}
           </colgroup>
@@ -139,6 +151,8 @@ export function Matrix({ decision, explanation, featured, pins, togglePin, ask }
                 columns={columns}
                 host={rows[index]}
                 rowIndex={index + 2}
+                firstStep={firstStep}
+                endStep={endStep}
                 featured={featured.find(({ host }) => host === rows[index])}
                 pinned={pins.includes(hosts[rows[index]])}
                 togglePin={togglePin}

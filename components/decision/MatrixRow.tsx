@@ -47,6 +47,9 @@ interface Props extends Explained {
   columns: Columns;
   host: number;
   rowIndex: number;
+  /** The steps whose columns are in view. */
+  firstStep: number;
+  endStep: number;
   featured: Featured | undefined;
   pinned: boolean;
   togglePin(name: string): void;
@@ -63,6 +66,8 @@ export const MatrixRow = memo(function MatrixRow({
   columns,
   host,
   rowIndex,
+  firstStep,
+  endStep,
   featured,
   pinned,
   togglePin,

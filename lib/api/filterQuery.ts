@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseCursor } from '../decision/cursor';
 import { FACETS, type Facet, type Filter } from '../decision/filter';
 import { DAY, HOUR, MINUTE, notATime, parseTime, SECOND } from '../decision/time';

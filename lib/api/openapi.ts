@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { EXPORT_FORMAT, exportedDecisionSchema } from '../decision/exportSchema';
 import { summarySchema } from '../decision/summary';
 import { API } from './fetchApi';

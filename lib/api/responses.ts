@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { subjectSchema } from '../decision/exportSchema';
 import { FACETS } from '../decision/filter';
 import { summarySchema } from '../decision/summary';

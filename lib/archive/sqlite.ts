@@ -6,6 +6,10 @@ const CACHED_STATEMENTS = 200;
 /** Another process may be in the middle of an import's batch. */
 const BUSY_TIMEOUT_MS = 30_000;
 
+/** A commit survives the process being killed. Only a power cut can cost the last ones, and it cannot corrupt the file. */
+const WRITER_SETTINGS = `pragma synchronous = normal; pragma cache_size = -32768;
+  pragma wal_autocheckpoint = 8000; pragma journal_size_limit = ${2 ** 26}`;
+
 /** libsql cuts text off at a NUL when it reads it back. */
 function bindable(parameters: readonly unknown[]): unknown[] {
   return parameters.map((value) => (typeof value === 'string' ? value.replaceAll('\0', '\ufffd') : value));
@@ -15,7 +19,7 @@ export function connectSqlite(path: string, access: 'read' | 'write'): Db {
   const database = new Database(path);
   database.exec(`pragma busy_timeout = ${BUSY_TIMEOUT_MS}`);
   // libsql ignores its `readonly` option.
-  database.exec(access === 'read' ? 'pragma query_only = 1' : 'pragma synchronous = full; pragma cache_size = -32768');
+  database.exec(access === 'read' ? 'pragma query_only = 1' : WRITER_SETTINGS);
 
   // Statements are freed only when the event loop turns, so they are reused instead.
   const statements = new Map<string, SqliteStatement>();

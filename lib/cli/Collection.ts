@@ -3,7 +3,7 @@ import { Spool } from '../server/input/Spool';
 
 /** The decisions to explain, in the order first met. A record that comes again replaces its earlier copy. */
 export class Collection implements Iterable<Decision> {
-  private readonly spool = new Spool();
+  private readonly spool = new Spool(100 * 2 ** 20);
   private readonly positions = new Map<string, number>();
 
   get size(): number {

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
+import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import { version } from '../../package.json';
 import { describeImport } from '../api/describeImport';
@@ -38,6 +39,8 @@ export async function serve(files: string[], command: Command): Promise<void> {
       `On ${flags.host}, anyone who can reach the port can read and change the archive. Add --auth none to accept that.`,
     );
   }
+  // On a machine with memory to spare, V8 lets garbage grow to four times the live heap before it collects.
+  setFlagsFromString('--heap-growing-percent=30');
   const cluster = flags.demo ? null : await chooseCluster(command);
   const hasOwnData =
     cluster !== null || files.length > 0 || (flags.database !== undefined && existsSync(flags.database));

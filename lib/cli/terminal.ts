@@ -5,11 +5,12 @@ import { counted } from '../explain/words';
 import type { ReadingNotes } from '../formats/Reader';
 import { inBlocks } from '../server/inBlocks';
 
-const UNPRINTABLE = /[\p{Cc}\p{Zl}\p{Zp}\u202a-\u202e\u2066-\u2069]/gu;
+const UNPRINTABLE = /[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g;
 const CLEAR_LINE = '\r\x1b[K';
 
 /** Control and direction characters become visible escapes, so a name cannot drive the terminal or fake a line. */
 export function printable(text: string): string {
+  if (text.search(UNPRINTABLE) < 0) return text;
   return text.replace(UNPRINTABLE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 

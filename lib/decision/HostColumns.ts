@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { compareUtf8 } from './hosts';
 import { InvalidRecord } from './InvalidRecord';
 import { LIMITS } from './limits';
@@ -19,13 +19,24 @@ export interface Column {
   marks: Uint8Array;
 }
 
+const LOOK_AHEAD = 6;
+
 /** Turns a record's maps from host to number into columns over one sorted host list. */
 export class HostColumns {
   readonly hosts: string[];
+  private buffer: ArrayBuffer;
+  private used = 0;
   private positions: Map<string, number> | undefined;
 
-  constructor(names: string[]) {
+  /** The first `expected` columns share one buffer, as allocating each would cost more than filling it. */
+  constructor(names: string[], expected = 0) {
     this.hosts = names.sort(compareUtf8);
+    this.buffer = new ArrayBuffer(expected * this.columnBytes);
+  }
+
+  /** Eight bytes a host for values and one for marks, padded so that the next column is aligned. */
+  private get columnBytes(): number {
+    return Math.ceil((this.hosts.length * 9) / 8) * 8;
   }
 
   positionOf(host: string, where: string): number {
@@ -37,13 +48,17 @@ export class HostColumns {
 
   read(map: HostMap, where: string, { absent = 0, nullable = false } = {}): Column {
     const { hosts } = this;
-    const values = new Float64Array(hosts.length);
-    const marks = new Uint8Array(hosts.length);
+    if (this.used === this.buffer.byteLength) [this.buffer, this.used] = [new ArrayBuffer(this.columnBytes), 0];
+    const values = new Float64Array(this.buffer, this.used, hosts.length);
+    const marks = new Uint8Array(this.buffer, this.used + values.byteLength, hosts.length);
+    this.used += this.columnBytes;
     if (absent !== 0) values.fill(absent);
-    // Maps usually come sorted, so the next host is tried before any look-up.
+    // Maps usually come sorted, with a few hosts missing, so the next ones are tried before any look-up.
     let position = -1;
-    for (const host of Object.keys(map)) {
-      position = hosts[position + 1] === host ? position + 1 : this.positionOf(host, where);
+    for (const host in map) {
+      const giveUp = position + LOOK_AHEAD;
+      while (++position < giveUp && hosts[position] !== host);
+      if (position === giveUp) position = this.positionOf(host, where);
       const value = map[host];
       if (typeof value === 'number' && Math.abs(value) <= LIMITS.score) values[position] = value;
       else if (value === null && nullable) values[position] = NaN;

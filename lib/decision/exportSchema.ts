@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { hostMapSchema } from './HostColumns';
 import { ID_PATTERN } from './id';
 import { CERTAINTIES, ERROR_KINDS, EVIDENCE, NOT_RUN_CAUSES, STEP_KINDS } from './model';

@@ -1,5 +1,7 @@
 import { sha256 } from '@noble/hashes/sha2.js';
-import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
+import { bytesToHex } from '@noble/hashes/utils.js';
+
+const encoder = new TextEncoder();
 
 export const ID_PATTERN = /^[\w~-][\w.~-]{0,199}$/;
 
@@ -8,7 +10,7 @@ export const ID_PATTERN = /^[\w~-][\w.~-]{0,199}$/;
  * 80 bits keep a collision among a billion decisions below one chance in a million.
  */
 export function deriveId(requestedAt: string | null, identity: readonly (string | number | null)[]): string {
-  const hash = bytesToHex(sha256(utf8ToBytes(JSON.stringify([requestedAt, ...identity]))).subarray(0, 10));
+  const hash = bytesToHex(sha256(encoder.encode(JSON.stringify([requestedAt, ...identity]))).subarray(0, 10));
   return requestedAt === null ? hash : `${requestedAt.slice(0, 10).replaceAll('-', '')}-${hash}`;
 }
 

@@ -11,31 +11,35 @@ import type { Decision, RecordedResult, Step } from './model';
 const VERSION = 1;
 const PREFIX_BYTES = 8;
 
-interface StepHeader extends Omit<Step, 'marks' | 'scores' | 'activations' | 'reasons'> {
+type StepHeader = Omit<Step, 'marks' | 'scores' | 'activations' | 'reasons'> & {
   activations: boolean;
   reasons: [number, string[]][];
-}
+};
 
-interface Header extends Omit<Decision, 'input' | 'steps' | 'recorded'> {
+type Header = Omit<Decision, 'input' | 'steps' | 'recorded'> & {
   steps: StepHeader[];
   recorded: Omit<RecordedResult, 'totals'> & { totals: boolean };
-}
+};
 
 function columnsStart(headerBytes: number): number {
   return PREFIX_BYTES + Math.ceil(headerBytes / 8) * 8;
 }
 
 export function packDecision(decision: Decision): Uint8Array<ArrayBuffer> {
-  const { input, steps, recorded, ...facts } = decision;
-  const header: Header = {
-    ...facts,
+  const { input, steps, recorded } = decision;
+  // Columns are blanked and not left out with `...rest`, which is many times slower.
+  const header: Header = Object.assign({}, decision, {
+    input: undefined,
     recorded: { outcome: recorded.outcome, ranking: recorded.ranking, totals: recorded.totals !== null },
-    steps: steps.map(({ marks: _marks, scores: _scores, activations, reasons, ...step }) => ({
-      ...step,
-      activations: activations !== null,
-      reasons: [...reasons].sort(([a], [b]) => a - b),
-    })),
-  };
+    steps: steps.map((step) =>
+      Object.assign({}, step, {
+        marks: undefined,
+        scores: undefined,
+        activations: step.activations !== null,
+        reasons: [...step.reasons].sort(([a], [b]) => a - b),
+      }),
+    ),
+  });
   const json = new TextEncoder().encode(JSON.stringify(header));
   const floats = [input, recorded.totals, ...steps.flatMap((step) => [step.scores, step.activations])];
   const columns = [...floats.filter((column) => column !== null), ...steps.map((step) => step.marks)];
@@ -69,13 +73,13 @@ export function unpackDecision(packed: Uint8Array): Decision {
   const input = floats();
   const totals = header.recorded.totals ? floats() : null;
   const numbers = header.steps.map((step) => ({ scores: floats(), activations: step.activations ? floats() : null }));
-  const steps = header.steps.map((step, position) =>
-    createStep(step.name, hostCount, {
-      ...step,
-      ...numbers[position],
-      marks: new Uint8Array(bytes.buffer, advance(hostCount), hostCount),
-      reasons: new Map(step.reasons),
-    }),
-  );
-  return createDecision({ ...header, input, steps, recorded: { ...header.recorded, totals } });
+  const steps = header.steps.map((step, position) => {
+    const marks = new Uint8Array(bytes.buffer, advance(hostCount), hostCount);
+    return createStep(
+      step.name,
+      hostCount,
+      Object.assign(step, numbers[position], { marks, reasons: new Map(step.reasons) }) as Step,
+    );
+  });
+  return createDecision(Object.assign(header, { input, steps, recorded: { ...header.recorded, totals } }) as Decision);
 }

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { isObject } from './HostColumns';
 import { InvalidRecord } from './InvalidRecord';
 

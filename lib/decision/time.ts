@@ -1,6 +1,5 @@
-import { utc } from '@date-fns/utc';
 import { parseISO } from 'date-fns/parseISO';
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const SECOND = 1000;
 export const MINUTE = 60 * SECOND;
@@ -15,13 +14,17 @@ const YEAR_FIRST =
  * A time without a zone is UTC, as it is in Kubernetes and YAML.
  */
 export function parseTime(text: string): number | null {
+  // Nearly every time is already spelled as we would spell it.
+  const plain = text.length === 20 ? Date.parse(text) : NaN;
+  if (!Number.isNaN(plain) && toIso(plain) === text) return plain;
+
   const spelled = text.trim().toUpperCase();
   const match = YEAR_FIRST.exec(spelled);
   if (!match) return null;
   const [, year, month, day, hour = '00', rest = '00', fraction = '', offset] = match;
   // A zone's abbreviation alone (CST, IST) names several offsets.
   if (offset === undefined && / (?!UTC|GMT)[A-Z]{3,5}$/.test(spelled)) return null;
-  const whole = parseISO(`${year}-${month}-${day}T${hour.padStart(2, '0')}:${rest}${offset ?? 'Z'}`, { in: utc });
+  const whole = parseISO(`${year}-${month}-${day}T${hour.padStart(2, '0')}:${rest}${offset ?? 'Z'}`);
   const time = whole.getTime() + Number(fraction.slice(1, 4).padEnd(3, '0'));
   return time >= Date.parse('0000-01-01') && time <= Date.parse('9999-12-31') ? time : null;
 }

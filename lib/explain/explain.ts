@@ -19,13 +19,13 @@ export function explain(decision: Decision): Explanation {
     if (without.unseenHosts.length > 0 || step.unnamedRejections > 0 || splitUnknown) undecidableSteps.push(position);
   });
 
-  const findings: Findings = {
-    ...standings,
+  // Assigned, not spread: in Node 20 a spread costs more than all the arithmetic of a small decision.
+  const findings: Findings = Object.assign(standings, {
     inputFavourite: findBest(decision.input),
     stepImpacts: measureStepImpacts(decision, standings),
     withoutStep,
     criticalSteps,
     undecidableSteps,
-  };
-  return { ...findings, verdict: writeVerdict(decision, findings) };
+  });
+  return Object.assign(findings, { verdict: writeVerdict(decision, findings) });
 }

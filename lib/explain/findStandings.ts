@@ -49,8 +49,7 @@ function findOutcome(decision: Decision, survivorCount: number | null, winner: n
 }
 
 export function findStandings(decision: Decision): Standings {
-  const totals = addUp(decision);
-  const { finalScores, removedBy, removedCounts } = totals;
+  const { finalScores, removedBy, removedCounts } = addUp(decision);
   const { ranking } = decision.recorded;
   const survivorCount =
     decision.offered === null ? null : removedCounts.reduce((left, removed) => left - removed, decision.offered);
@@ -65,7 +64,9 @@ export function findStandings(decision: Decision): Standings {
   const outcome = findOutcome(decision, survivorCount, first);
   const winner = isPlacement(outcome) ? first : null;
   const standings: Standings = {
-    ...totals,
+    finalScores,
+    removedBy,
+    removedCounts,
     outcome,
     survivorCount,
     winner,
@@ -84,16 +85,16 @@ export function findStandings(decision: Decision): Standings {
 
   const top = finalScores[winner];
   if (best !== null && (finalScores[best] > top || removedBy[winner] !== SURVIVED)) {
-    return { ...standings, overruled: best };
+    standings.overruled = best;
+  } else if (winner === soleSurvivor) standings.certainty = 'perfect';
+  else {
+    const runnerUp = ranking.at(1) ?? findBest(finalScores, winner);
+    const gap = runnerUp === null ? NaN : top - finalScores[runnerUp];
+    for (let host = 0; host < finalScores.length; host++) {
+      if (finalScores[host] === top && host !== winner) standings.tiedWith.push(host);
+    }
+    standings.runnerUp = runnerUp;
+    if (!Number.isNaN(gap)) [standings.gap, standings.certainty] = [gap, certaintyOfGap(gap)];
   }
-  if (winner === soleSurvivor) return { ...standings, certainty: 'perfect' };
-
-  const runnerUp = ranking.at(1) ?? findBest(finalScores, winner);
-  const gap = runnerUp === null ? NaN : top - finalScores[runnerUp];
-  for (let host = 0; host < finalScores.length; host++) {
-    if (finalScores[host] === top && host !== winner) standings.tiedWith.push(host);
-  }
-  return Number.isNaN(gap)
-    ? { ...standings, runnerUp }
-    : { ...standings, runnerUp, gap, certainty: certaintyOfGap(gap) };
+  return standings;
 }

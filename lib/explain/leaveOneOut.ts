@@ -51,6 +51,20 @@ function withoutTwins({ input, steps }: Decision, sums: Float64Array, hosts: num
   });
 }
 
+/** The hosts whose sum, less one step's scores, comes within `slack` of the best. */
+function shortlist(pool: number[], sums: Float64Array, scores: Float64Array, slack: number): number[] {
+  const hosts: number[] = [];
+  let best = -Infinity;
+  for (let at = 0; at < pool.length; at++) {
+    const estimate = sums[pool[at]] - scores[pool[at]];
+    if (estimate < best - slack) continue;
+    if (estimate > best + slack) hosts.length = 0;
+    if (estimate > best) best = estimate;
+    hosts.push(pool[at]);
+  }
+  return hosts;
+}
+
 /**
  * Who wins with each step left out. Subtracting the step from each total finds the few hosts that can be first.
  * Only those are added up afresh, so the result is exact, ties included, and the time is linear in hosts × steps.
@@ -71,21 +85,15 @@ export function leaveOneOut(decision: Decision, standings: Standings): WithoutSt
 
   return decision.steps.map(({ scores }, step) => {
     const isKnown = (host: number): boolean => splitKnown && unseen[host] === 0 && !Number.isNaN(sums[host]);
-    const pools = splitKnown ? [contenders, returning[step].filter(isKnown)] : [];
-
-    let estimate = -Infinity;
-    for (const pool of pools) for (const host of pool) estimate = Math.max(estimate, sums[host] - scores[host]);
+    const pool = splitKnown ? contenders.concat(returning[step].filter(isKnown)) : [];
 
     let winner: number | null = null;
     let top = -Infinity;
-    for (const pool of pools) {
-      for (const host of pool) {
-        if (sums[host] - scores[host] < estimate - slack) continue;
-        const score = scores[host] === 0 ? sums[host] : addWithout(decision, host, step);
-        if (score > top || (score === top && winner !== favoured && (host === favoured || host < winner!))) {
-          top = score;
-          winner = host;
-        }
+    for (const host of shortlist(pool, sums, scores, slack)) {
+      const score = scores[host] === 0 ? sums[host] : addWithout(decision, host, step);
+      if (score > top || (score === top && winner !== favoured && (host === favoured || host < winner!))) {
+        top = score;
+        winner = host;
       }
     }
 

@@ -12,7 +12,11 @@ export function measureStepImpacts({ input, steps }: Decision, standings: Standi
     for (let host = 0; host < running.length; host++) if (!(running[host] <= own)) return false;
     return true;
   };
-  const isBehind = (): boolean => running.some((score) => score > running[winner]);
+  const isBehind = (): boolean => {
+    const own = running[winner];
+    for (let host = 0; host < running.length; host++) if (running[host] > own) return true;
+    return false;
+  };
 
   let behind = isBehind();
   return steps.map(({ marks, scores }, step) => {

@@ -24,11 +24,16 @@ export interface Report {
 const RANKING_ROWS = 5;
 const UNKNOWN = '?';
 
-export function buildReport(decision: Decision, explanation: Explanation, whyNotHost?: string | null): Report {
+export function buildReport(
+  decision: Decision,
+  explanation: Explanation,
+  whyNotHost?: string | null,
+  { brief = false } = {},
+): Report {
   const { eventType, flavor, zone, pipeline, requestedAt, requestId, evidence, demo } = decision;
-  const tables = [stepTable(decision, explanation), rankingTable(decision, explanation)].filter(
-    ({ rows }) => rows.length > 0,
-  );
+  const tables = brief
+    ? []
+    : [stepTable(decision, explanation), rankingTable(decision, explanation)].filter(({ rows }) => rows.length > 0);
   const hasUnknowns = tables.some(({ rows }) => rows.some((row) => row.includes(UNKNOWN)));
   return {
     title: subjectLabel(decision),

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { createDecision, createStep, invalidDecision, type DecisionFields } from '../../decision/create';
 import { HostColumns, hostMapSchema, isObject } from '../../decision/HostColumns';
 import { deriveId } from '../../decision/id';
@@ -72,7 +72,7 @@ function* read(resource: KubeObject, context: ReadingContext): Generator<Decisio
       flavor: readFlavor(facts.flavor),
     };
     try {
-      yield createDecision({ ...fields, ...readNumbers(entry) });
+      yield createDecision(Object.assign(readNumbers(entry), fields));
     } catch (error) {
       if (!(error instanceof InvalidRecord)) throw error;
       yield invalidDecision(fields, error.message);
@@ -93,7 +93,7 @@ function readNumbers(entry: unknown): Pick<Decision, 'hosts' | 'input' | 'steps'
   const outputs = pipeline.outputs ?? [];
   checkSize(names.length, outputs.length);
 
-  const columns = new HostColumns(names);
+  const columns = new HostColumns(names, outputs.length + 1);
   const steps = outputs.map(({ step, activations }, position) => {
     // The stored values already went through tanh. With no input there is nothing for a step to act on.
     const listed = names.length === 0 ? {} : (activations ?? {});

@@ -3,8 +3,8 @@ import { InvalidRecord } from '../../decision/InvalidRecord';
 import type { Decision } from '../../decision/model';
 import { parseRecord } from '../../decision/parseRecord';
 import { explain } from '../../explain/explain';
+import { SURVIVED } from '../../explain/types';
 import type { KubeObject } from '../../kube/resource';
-import { deletedHostsOf, finalScoresOf } from '../whyhere/exportDecision';
 import { entrySchema, resourceSchema, schedulingDecisionFormat } from './schedulingDecision';
 import { describeResult, describeWinners } from './statusText';
 
@@ -16,7 +16,7 @@ export interface SchedulingDecisionStatus {
   results: {
     id: string;
     description: string;
-    finalScores: Record<string, number | null>;
+    finalScores: Record<string, number>;
     deletedHosts: Record<string, string[]>;
   }[];
 }
@@ -42,11 +42,20 @@ function resolve(resource: KubeObject): SchedulingDecisionStatus {
     if (decision.hosts.length === 0)
       throw new InvalidRecord(`Decision ${id}: ${nameFault(decision, entries[results.length])}`);
     const explanation = explain(decision);
+    const fates = decision.hosts.map((name, host) => ({
+      name,
+      score: explanation.finalScores[host],
+      step: explanation.removedBy[host],
+    }));
     results.push({
       id,
       description: describeResult(decision, explanation),
-      finalScores: finalScoresOf(decision, explanation),
-      deletedHosts: deletedHostsOf(decision, explanation),
+      finalScores: Object.fromEntries(
+        fates.filter(({ step }) => step === SURVIVED).map(({ name, score }) => [name, score]),
+      ),
+      deletedHosts: Object.fromEntries(
+        fates.filter(({ step }) => step !== SURVIVED).map(({ name, step }) => [name, [decision.steps[step].name]]),
+      ),
     });
     const host = explanation.winner === null ? '' : decision.hosts[explanation.winner];
     winners.push({ host, time: Date.parse(decision.requestedAt!) });

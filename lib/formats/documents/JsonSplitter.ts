@@ -11,9 +11,22 @@ export interface JsonPiece {
   envelope?: Fields;
 }
 
-const [NEWLINE, SPACE, QUOTE, COMMA, DASH, OPEN_LIST, BACKSLASH, CLOSE_LIST, OPEN_MAP, CLOSE_MAP, BOM] = [
-  ...'\n ",-[\\]{}\ufeff',
-].map((character) => character.charCodeAt(0));
+const [QUOTE, COMMA, OPEN_LIST, BACKSLASH, CLOSE_LIST, OPEN_MAP, CLOSE_MAP] = [...'",[\\]{}'].map((character) =>
+  character.charCodeAt(0),
+);
+
+// These run several times faster than a loop over characters. Whole plain strings are skipped, a bounded number at a time.
+const UP_TO_BRACKET = /[^"[\]{}]*(?:"[^"\\\n]*"[^"[\]{}]*){0,500}/y;
+const UP_TO_COMMA = /[^"[\]{},]*/y;
+const STRING_TEXT = /[^"\\\n]*/y;
+/** Scripts also put `---` and byte order marks between documents. */
+const SPACES = /[\s-]*/y;
+
+function endOfMatch(pattern: RegExp, text: string, from: number): number {
+  pattern.lastIndex = from;
+  pattern.test(text);
+  return pattern.lastIndex;
+}
 
 const LONGEST_ENVELOPE = 65_536;
 /** Turns the text after an envelope's entries back into a document. */
@@ -30,6 +43,7 @@ export class JsonSplitter {
   private line = 1;
   /** Where the current line begins, relative to the chunk being read. */
   private lineStart = 0;
+  private nextNewline = -1;
   private piece = '';
   private pieceStart: Place = { line: 1, column: 1 };
   /** The depth at which commas part entries, or -1 outside such a list. */
@@ -40,6 +54,8 @@ export class JsonSplitter {
   constructor(private readonly holdsEntries: (envelope: Fields, key: string) => boolean) {}
 
   *push(chunk: string): Generator<JsonPiece> {
+    if (chunk === '') return;
+    this.nextNewline = chunk.indexOf('\n');
     let from = 0;
     const take = (to: number): string => {
       const text = this.piece + chunk.slice(from, to);
@@ -55,8 +71,6 @@ export class JsonSplitter {
     for (let at = this.advance(chunk, 0); at < chunk.length; at = this.advance(chunk, at + 1)) {
       const code = chunk.charCodeAt(at);
       if (this.depth === 0) {
-        // Dashes are the `---` that scripts put between documents.
-        if (code === DASH || code === BOM) continue;
         if (code !== OPEN_MAP && code !== OPEN_LIST) {
           throw new InputError('not valid JSON: a document must begin with { or [.', { place: this.placeOf(at) });
         }
@@ -99,31 +113,28 @@ export class JsonSplitter {
 
   /** The position of the next character that matters to the structure, or the chunk's length. */
   private advance(chunk: string, from: number): number {
-    const { length } = chunk;
-    const between = this.depth === 0;
-    const stopsAtComma = this.depth === this.entryDepth;
-    let { inString } = this;
-    let at = this.escaped ? from + 1 : from;
-    for (; at < length; at++) {
-      const code = chunk.charCodeAt(at);
-      if (code === NEWLINE) {
-        // A string cannot span lines. Closing it here keeps a lost quote from hiding the rest of the file.
-        inString = false;
-        this.line++;
-        this.lineStart = at + 1;
-      } else if (inString) {
-        if (code === QUOTE) inString = false;
-        else if (code === BACKSLASH) at++;
-      } else if (between) {
-        if (code > SPACE || code === 0) break;
-      } else if (code === QUOTE) inString = true;
-      else if (code < OPEN_LIST) {
-        if (stopsAtComma && code === COMMA) break;
-      } else if (code === OPEN_MAP || code === CLOSE_MAP || code === OPEN_LIST || code === CLOSE_LIST) break;
+    const skip = this.depth === 0 ? SPACES : this.depth === this.entryDepth ? UP_TO_COMMA : UP_TO_BRACKET;
+    let at = from;
+    if (this.inString) at = this.leaveString(chunk, this.escaped ? at + 1 : at);
+    while (at < chunk.length) {
+      at = endOfMatch(skip, chunk, at);
+      if (this.depth === 0 || chunk.charCodeAt(at) !== QUOTE) break;
+      at = this.leaveString(chunk, at + 1);
     }
-    this.inString = inString;
-    this.escaped = at > length;
+    for (; this.nextNewline >= 0 && this.nextNewline < at; this.nextNewline = chunk.indexOf('\n', this.lineStart)) {
+      this.line++;
+      this.lineStart = this.nextNewline + 1;
+    }
     return at;
+  }
+
+  /** A string cannot span lines. Ending it with its line keeps a lost quote from hiding the rest of the file. */
+  private leaveString(chunk: string, from: number): number {
+    let at = endOfMatch(STRING_TEXT, chunk, from);
+    while (chunk.charCodeAt(at) === BACKSLASH && at + 1 < chunk.length) at = endOfMatch(STRING_TEXT, chunk, at + 2);
+    this.escaped = chunk.charCodeAt(at) === BACKSLASH;
+    this.inString = this.escaped || at === chunk.length;
+    return this.inString ? chunk.length : at + 1;
   }
 
   private placeOf(at: number): Place {

@@ -1,92 +1,117 @@
 import { EXPORT_FORMAT, type ExportedDecision } from '../../decision/exportSchema';
 import { Mark, type Decision, type Step } from '../../decision/model';
 import { explain } from '../../explain/explain';
-import { SURVIVED, type Explanation, type Standings } from '../../explain/types';
+import { SURVIVED, type Explanation } from '../../explain/types';
 import { whyNot, type WhyNot } from '../../explain/whyNot';
 
-/** Without a prototype, so that a host named `__proto__` is a key like any other. */
-function byHost<T>(hosts: string[], valueOf: (host: number) => T | undefined): Record<string, T> {
-  const map: Record<string, T> = Object.create(null);
-  for (let host = 0; host < hosts.length; host++) {
-    const value = valueOf(host);
-    if (value !== undefined) map[hosts[host]] = value;
+/**
+ * Writes maps from host to value as JSON text. Building an object for each, only to stringify it, takes twice as long,
+ * and would need care with a host named `__proto__`.
+ */
+class HostMapWriter {
+  private readonly keys: string[];
+
+  constructor(hosts: string[]) {
+    this.keys = hosts.map((host) => `${JSON.stringify(host)}:`);
   }
-  return map;
+
+  /** `jsonOf` gives undefined for a host that is left out. */
+  map(jsonOf: (host: number) => string | number | undefined): string {
+    let entries = '';
+    for (let host = 0; host < this.keys.length; host++) {
+      const json = jsonOf(host);
+      if (json !== undefined) entries += (entries === '' ? '' : ',') + this.keys[host] + json;
+    }
+    return `{${entries}}`;
+  }
+
+  numbers(column: Float64Array, includes: (host: number) => boolean): string {
+    return this.map((host) => (!includes(host) ? undefined : Number.isNaN(column[host]) ? 'null' : column[host]));
+  }
 }
 
-function orNull(value: number): number | null {
-  return Number.isNaN(value) ? null : value;
+/** An object of plain `fields`, then of members that are JSON already. Undefined ones are left out. */
+function objectOf(fields: object, members: Record<string, string | undefined>): string {
+  let text = JSON.stringify(fields).slice(0, -1);
+  for (const name in members) if (members[name] !== undefined) text += `,"${name}":${members[name]}`;
+  return `${text}}`;
 }
 
-export function finalScoresOf(
-  { hosts }: Decision,
-  { finalScores, removedBy }: Standings,
-): Record<string, number | null> {
-  return byHost(hosts, (host) => (removedBy[host] === SURVIVED ? orNull(finalScores[host]) : undefined));
+function writeStep(step: Step, writer: HostMapWriter): string {
+  const { marks, scores, activations, reasons } = step;
+  const isScored = (host: number): boolean => marks[host] === Mark.Scored;
+  return objectOf(
+    Object.assign({}, step, { marks: undefined, scores: undefined, activations: undefined, reasons: undefined }),
+    {
+      scores: writer.numbers(scores, isScored),
+      activations: activations ? writer.numbers(activations, isScored) : undefined,
+      rejected: writer.map((host) =>
+        marks[host] === Mark.Rejected ? JSON.stringify(reasons.get(host) ?? []) : undefined,
+      ),
+    },
+  );
 }
 
-export function deletedHostsOf({ hosts, steps }: Decision, { removedBy }: Standings): Record<string, string[]> {
-  return byHost(hosts, (host) => (removedBy[host] === SURVIVED ? undefined : [steps[removedBy[host]].name]));
-}
-
-function exportStep(hosts: string[], step: Step): ExportedDecision['steps'][number] {
-  const { name, marks, scores, activations, reasons, ...facts } = step;
-  const scored = (column: Float64Array): Record<string, number | null> =>
-    byHost(hosts, (host) => (marks[host] === Mark.Scored ? orNull(column[host]) : undefined));
-  return {
-    name,
-    ...facts,
-    scores: scored(scores),
-    ...(activations && { activations: scored(activations) }),
-    rejected: byHost(hosts, (host) => (marks[host] === Mark.Rejected ? (reasons.get(host) ?? []) : undefined)),
-  };
-}
-
-export function exportDecision(decision: Decision, explanation: Explanation = explain(decision)): ExportedDecision {
-  const { hosts, input, steps, trimmed, recorded, error, ...facts } = decision;
-  const hostName = (host: number): string => hosts[host];
+function writeExplanation({ hosts, steps }: Decision, explanation: Explanation, writer: HostMapWriter): string {
+  const { verdict, winner, tiedWith, gap, certainty, finalScores, removedBy } = explanation;
   const stepName = (step: number): string => steps[step].name;
-  const { totals } = recorded;
-  return {
-    ...facts,
-    outcome: explanation.outcome,
-    error: error?.message ?? null,
-    errorKind: error?.kind ?? null,
-    input: byHost(hosts, (host) => orNull(input[host])),
-    steps: steps.map((step) => exportStep(hosts, step)),
-    trimmed: trimmed.map(hostName),
-    recorded: {
-      outcome: recorded.outcome,
-      ranking: recorded.ranking.map(hostName),
-      totals: totals && byHost(hosts, (host) => orNull(totals[host]) ?? undefined),
-    },
-    explanation: {
-      verdict: explanation.verdict,
-      winner: explanation.winner === null ? null : hosts[explanation.winner],
-      tiedWith: explanation.tiedWith.map(hostName),
-      gap: explanation.gap,
-      certainty: explanation.certainty,
-      finalScores: finalScoresOf(decision, explanation),
-      deletedHosts: deletedHostsOf(decision, explanation),
-      stepImpacts: explanation.stepImpacts.map((impact, step) => ({
-        step: stepName(step),
-        ...impact,
-        scoreBefore: orNull(impact.scoreBefore),
-        scoreAfter: orNull(impact.scoreAfter),
-        scoreDelta: orNull(impact.scoreDelta),
-      })),
-      criticalSteps: explanation.criticalSteps.map(stepName),
-      undecidableSteps: explanation.undecidableSteps.map(stepName),
-    },
+  const fields = {
+    verdict,
+    winner: winner === null ? null : hosts[winner],
+    tiedWith: tiedWith.map((host) => hosts[host]),
+    gap,
+    certainty,
+    stepImpacts: explanation.stepImpacts.map((impact, step) => Object.assign({ step: stepName(step) }, impact)),
+    criticalSteps: explanation.criticalSteps.map(stepName),
+    undecidableSteps: explanation.undecidableSteps.map(stepName),
   };
+  return objectOf(fields, {
+    finalScores: writer.numbers(finalScores, (host) => removedBy[host] === SURVIVED),
+    deletedHosts: writer.map((host) =>
+      removedBy[host] === SURVIVED ? undefined : JSON.stringify([stepName(removedBy[host])]),
+    ),
+  });
 }
 
-function exportWhyNot({ steps }: Decision, { rejections, parts, ...answer }: WhyNot): object {
+function nameSteps({ steps }: Decision, { rejections, parts, ...answer }: WhyNot): object {
   return {
     ...answer,
     rejections: rejections.map(({ step, reasons }) => ({ step: steps[step].name, reasons })),
     parts: parts.map(({ step, lead }) => ({ step: step === null ? null : steps[step].name, lead })),
   };
+}
+
+/** One line of the export document. */
+export function writeDecision(decision: Decision, whyNotHost?: string): string {
+  const { hosts, input, steps, trimmed, recorded, error } = decision;
+  const explanation = explain(decision);
+  const writer = new HostMapWriter(hosts);
+  const hostName = (host: number): string => hosts[host];
+  const { outcome, ranking, totals } = recorded;
+  const fields = Object.assign({}, decision, {
+    hosts: undefined,
+    input: undefined,
+    steps: undefined,
+    recorded: undefined,
+    outcome: explanation.outcome,
+    trimmed: trimmed.map(hostName),
+    error: error?.message ?? null,
+    errorKind: error?.kind ?? null,
+    whyNot: whyNotHost === undefined ? undefined : nameSteps(decision, whyNot(decision, explanation, whyNotHost)),
+  });
+  return objectOf(fields, {
+    input: writer.numbers(input, () => true),
+    steps: `[${steps.map((step) => writeStep(step, writer)).join()}]`,
+    recorded: objectOf(
+      { outcome, ranking: ranking.map(hostName) },
+      { totals: totals ? writer.numbers(totals, (host) => !Number.isNaN(totals[host])) : 'null' },
+    ),
+    explanation: writeExplanation(decision, explanation, writer),
+  });
+}
+
+export function exportDecision(decision: Decision): ExportedDecision {
+  return JSON.parse(writeDecision(decision)) as ExportedDecision;
 }
 
 /** The export document, a decision a line. */
@@ -97,10 +122,7 @@ export async function* writeExport(
   yield `{"format":"${EXPORT_FORMAT}","decisions":[`;
   let separator = '\n';
   for await (const decision of decisions) {
-    const explanation = explain(decision);
-    const asked =
-      whyNotHost === undefined ? {} : { whyNot: exportWhyNot(decision, whyNot(decision, explanation, whyNotHost)) };
-    yield separator + JSON.stringify({ ...exportDecision(decision, explanation), ...asked });
+    yield separator + writeDecision(decision, whyNotHost);
     separator = ',\n';
   }
   yield '\n]}\n';

@@ -46,7 +46,7 @@ function toDecision(exported: ExportedDecision): Decision {
     throw new InvalidRecord(`offered is ${offered}, but it names ${names.size} hosts`);
   }
 
-  const columns = new HostColumns([...names]);
+  const columns = new HostColumns([...names], steps.length + 1);
   const sparse = { absent: NaN, nullable: true };
   const removed = new Uint8Array(names.size);
   const listsAllHosts = !gathered || (names.size === 0 && exported.outcome === 'no-candidates');

@@ -5,10 +5,8 @@ import { join } from 'node:path';
 import type { Decision } from '../../decision/model';
 import { packDecision, unpackDecision } from '../../decision/pack';
 
-const BYTES_IN_MEMORY = 32 * 2 ** 20;
-
 function roughSize({ hosts, steps }: Decision): number {
-  return (steps.length + 4) * (hosts.length * 10 + 1000);
+  return (steps.length + 4) * (hosts.length * 10 + 700);
 }
 
 /**
@@ -21,12 +19,14 @@ export class Spool implements Iterable<Decision> {
   private file: number | undefined;
   private readonly offsets = [0];
 
+  constructor(private readonly bytesInMemory = 32 * 2 ** 20) {}
+
   get length(): number {
     return this.held.length + this.offsets.length - 1;
   }
 
   add(decision: Decision): void {
-    if (this.heldBytes < BYTES_IN_MEMORY) {
+    if (this.heldBytes < this.bytesInMemory) {
       this.held.push(decision);
       this.heldBytes += roughSize(decision);
       return;

@@ -15,7 +15,8 @@ export interface Input extends TextSource {
   digest(): string;
 }
 
-const CHUNK_BYTES = 256 * 1024;
+/** Larger chunks of text go to V8's large-object space, where they are dear to make and slow to be freed. */
+const CHUNK_BYTES = 96 * 1024;
 const FILE_PROBLEMS = new Map([
   ['ENOENT', 'there is no such file.'],
   ['EISDIR', 'it is a folder. Name its files, as in folder/*.json.'],

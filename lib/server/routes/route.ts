@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { HttpProblem, PROBLEM_TYPE } from '../http/problem';
 import { getRuntime, type Runtime } from '../runtime';
 
