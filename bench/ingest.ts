@@ -29,12 +29,14 @@ export async function ingest(folder: string): Promise<Figure[]> {
     const reading = (async () => {
       for (; busy; await sleep(200)) waits.push(await timed(openList));
     })();
-    const elapsed = await timed(async () => {
-      for (const body of bodies) {
+    const upload = async (): Promise<void> => {
+      for (let body = bodies.pop(); body; body = bodies.pop()) {
         const response = await fetch(`${server.url}/api/v1/import`, { method: 'POST', body });
         if (!response.ok) throw new Error(await response.text());
       }
-    }).finally(() => (busy = false));
+    };
+    // Two clients, so that the server is not left waiting while the next body travels.
+    const elapsed = await timed(() => Promise.all([upload(), upload()])).finally(() => (busy = false));
     await reading;
 
     const rate = Math.round((UPLOADS * PER_UPLOAD * 1000) / elapsed);

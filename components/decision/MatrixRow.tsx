@@ -116,9 +116,14 @@ export const MatrixRow = memo(function MatrixRow({
         <HostStatusBadge status={statusOfHost(decision, explanation, host)} />
       </td>
       <td title={String(decision.input[host])}>{shown(decision.input[host])}</td>
-      {decision.steps.map((step, position) => (
-        <td key={position} {...describeCell(step, host, survived, columns.scoring[position], columns.largestScore)} />
+      {firstStep > 0 && <td colSpan={firstStep} />}
+      {decision.steps.slice(firstStep, endStep).map((step, offset) => (
+        <td
+          key={firstStep + offset}
+          {...describeCell(step, host, survived, columns.scoring[firstStep + offset], columns.largestScore)}
+        />
       ))}
+      {endStep < decision.steps.length && <td colSpan={decision.steps.length - endStep} />}
       <td
         className={clsx(edge, 'right-0 border-l font-semibold')}
         title={Number.isNaN(total) ? undefined : String(total)}
