@@ -6,10 +6,19 @@ import { explainCommand } from './explainCommand';
 import { explanation } from './explanation';
 import { hostLookup } from './hostLookup';
 import { ingest } from './ingest';
+import { log } from './log';
 import type { Benchmark } from './measure';
 import { memory } from './memory';
 
-const BENCHMARKS: Record<string, Benchmark> = { explanation, explainCommand, hostLookup, decisionPage, ingest, memory };
+const BENCHMARKS: Record<string, Benchmark> = {
+  explanation,
+  explainCommand,
+  hostLookup,
+  decisionPage,
+  ingest,
+  memory,
+  log,
+};
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
 if (chosen.some((name) => !Object.hasOwn(BENCHMARKS, name)))

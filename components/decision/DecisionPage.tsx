@@ -36,7 +36,7 @@ export function DecisionPage({ initial }: { initial: Summary }): ReactNode {
     refetch,
   } = useQuery({
     // The numbers are fetched again only if a richer record of the attempt has arrived.
-    queryKey: ['decision', summary.id, summary.verdict, summary.evidence],
+    queryKey: ['decision', summary.id, summary.verdict, summary.evidence, summary.warnings],
     queryFn: ({ signal }) => fetchExplained(summary.id, signal),
     staleTime: Infinity,
     gcTime: 0,

@@ -26,7 +26,10 @@ export function Funnel({ decision, explanation, featured, ask }: Props): ReactNo
   const unreached = removedCounts.length - reached.length;
 
   return (
-    <Card title="Funnel" hint={`${[offered, ...drops.map(leftAfter)].map(formatCount).join(' → ')} hosts`}>
+    <Card
+      title="Funnel"
+      hint={`${[offered, ...drops.map(leftAfter), ...(decision.dropped.length > 0 ? [explanation.survivorCount!] : [])].map(formatCount).join(' → ')} hosts`}
+    >
       <div className={ROW}>
         <EdgeName>Offered</EdgeName>
         <Bar left={1} removed={0} />
@@ -63,6 +66,8 @@ export function Funnel({ decision, explanation, featured, ask }: Props): ReactNo
       )}
       <p className="pt-2 pl-5.5 text-xs text-muted empty:hidden">
         {unreached > 0 && `No host was left for the ${unreached === 1 ? 'last step' : `last ${unreached} steps`}. `}
+        {decision.dropped.length > 0 &&
+          `Steps that are not recorded removed ${counted(decision.dropped.length, 'host')}, leaving ${formatCount(explanation.survivorCount!)}. `}
         {decision.trimmed.length > 0 &&
           `${counted(decision.trimmed.length, 'host was', 'hosts were')} then trimmed from the reply.`}
       </p>

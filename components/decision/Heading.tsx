@@ -10,7 +10,7 @@ import type { Summary } from '@/lib/decision/summary';
 import { eventLabel, EVIDENCE_MEANINGS, subjectLabel } from '@/lib/explain/labels';
 import { buildReport } from '@/lib/explain/report';
 import { toMarkdown } from '@/lib/explain/toMarkdown';
-import { formatCount } from '@/lib/explain/words';
+import { formatCount, formatTime } from '@/lib/explain/words';
 import { LIVE } from '../shell/status';
 import { Badge } from '../ui/Badge';
 import { CopyButton } from '../ui/CopyButton';
@@ -36,6 +36,7 @@ export function Heading({ summary, explained }: { summary: Summary; explained?: 
   const markdown =
     explained &&
     ((): string => toMarkdown(buildReport(explained.decision, explained.explanation, host), location.href));
+  const since = explained?.decision.pipelineVersion?.since;
   const size = explained?.decision.flavor;
 
   return (
@@ -80,7 +81,12 @@ export function Heading({ summary, explained }: { summary: Summary; explained?: 
         {eventType && <span>{eventLabel(eventType)}</span>}
         {flavor && <span title={size ? describeFlavor(size) : undefined}>{flavor}</span>}
         {zone && <span>{zone}</span>}
-        {pipeline && <span>pipeline {pipeline}</span>}
+        {pipeline && (
+          <span>
+            pipeline {pipeline}
+            {since && ` (as of ${formatTime(since)})`}
+          </span>
+        )}
         {cluster && <span>cluster {cluster}</span>}
         {requestId && <span>{requestId}</span>}
         <span>

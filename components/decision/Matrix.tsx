@@ -51,7 +51,7 @@ export function Matrix({ decision, explanation, featured, pins, togglePin, ask }
     overscan: 6,
   });
   const visible = virtualizer.getVirtualItems();
-  const hostWidth = Math.min(Math.max(columns.longestName, 8), 30) * 7.5 + 70;
+  const hostWidth = Math.min(Math.max(columns.longestName, 8), 42) * 7.5 + 70;
   const leadingWidths = [56, hostWidth, 88, 72];
   const across = useVirtualizer({
     horizontal: true,
@@ -132,7 +132,8 @@ export function Matrix({ decision, explanation, featured, pins, togglePin, ask }
                 header(
                   position,
                   <>
-                    <Name>{step.name}</Name> {step.kind !== 'filter' && multiplierLabel(step)}
+                    <span className="block">{position + 1}</span> <Name>{step.name}</Name>{' '}
+                    {step.kind !== 'filter' && multiplierLabel(step)}
                   </>,
                   'font-normal *:px-1',
                   `Step ${position + 1}: ${describeStep(step)}`,
@@ -171,7 +172,7 @@ export function Matrix({ decision, explanation, featured, pins, togglePin, ask }
                 <td key={position}>{formatCount(count)}</td>
               ))}
               <td className="sticky right-0 border-l">
-                {formatCount(explanation.removedCounts.reduce((sum, count) => sum + count, 0))}
+                {formatCount(explanation.removedCounts.reduce((sum, count) => sum + count, decision.dropped.length))}
               </td>
             </tr>
           </tfoot>

@@ -12,26 +12,29 @@ import { HostMark, shapeOf } from './HostMark';
 import { extentOf, roundTicks } from './scale';
 import { EdgeName, StepName } from './StepName';
 
-const ROW_HEIGHT = 32;
+/** How much of a name fits on a line in a narrow window. */
+const CHARACTERS_A_LINE = 26;
 const AXIS_HEIGHT = 24;
 const SIDE = 20;
 
 /** Steps run down the page, not across, so that even thirty long names stay level and readable. */
 export function ScoreChart({ decision, explanation, featured }: Explained & { featured: Featured[] }): ReactNode {
   const { steps } = decision;
+  const lines = Math.max(...steps.map(({ name }) => Math.ceil(name.length / CHARACTERS_A_LINE)));
+  const rowHeight = Math.min(Math.max(lines, 2), 4) * 16;
   const ticks = useMemo(
     () => roundTicks(extentOf(decision.hosts.flatMap((_, host) => scoreTrail(decision, explanation, host)))),
     [decision, explanation],
   );
   const domain: [number, number] = [ticks[0], ticks.at(-1)!];
   const removedAt = (host: number): number | null =>
-    explanation.removedBy[host] === SURVIVED ? null : explanation.removedBy[host] + 1;
+    explanation.removedBy[host] === SURVIVED ? null : Math.max(explanation.removedBy[host] + 1, 0);
 
   const trails = featured.map(({ host }) => scoreTrail(decision, explanation, host));
   const data = Array.from({ length: steps.length + 1 }, (_, stage) => ({
     stage,
     scores: featured
-      .map(({ host }, line) => trails[line][stage === removedAt(host) ? stage - 1 : stage])
+      .map(({ host }, line) => trails[line][stage === removedAt(host) ? Math.max(stage - 1, 0) : stage])
       .map((score) => (Number.isFinite(score) ? score : null)),
   }));
 
@@ -60,14 +63,14 @@ export function ScoreChart({ decision, explanation, featured }: Explained & { fe
       <div className="grid grid-cols-[fit-content(36%)_minmax(0,1fr)]">
         <ol style={{ paddingTop: AXIS_HEIGHT }}>
           {data.map(({ stage }) => (
-            <li key={stage} className="grid content-center-safe overflow-hidden" style={{ height: ROW_HEIGHT }}>
+            <li key={stage} className="grid content-center-safe overflow-hidden" style={{ height: rowHeight }}>
               {stage === 0 ? <EdgeName>Input</EdgeName> : <StepName steps={steps} position={stage - 1} />}
             </li>
           ))}
         </ol>
         <div className="relative">
           <div className="absolute" style={{ top: AXIS_HEIGHT, left: SIDE, right: SIDE }}>
-            <FaintLines decision={decision} explanation={explanation} domain={domain} rowHeight={ROW_HEIGHT} />
+            <FaintLines decision={decision} explanation={explanation} domain={domain} rowHeight={rowHeight} />
           </div>
           <LineChart
             responsive
@@ -75,7 +78,7 @@ export function ScoreChart({ decision, explanation, featured }: Explained & { fe
             title="Scores of the highlighted hosts after each step"
             data={data}
             margin={{ top: 0, bottom: 0, left: SIDE, right: SIDE }}
-            style={{ width: '100%', height: data.length * ROW_HEIGHT + AXIS_HEIGHT }}
+            style={{ width: '100%', height: data.length * rowHeight + AXIS_HEIGHT }}
           >
             <CartesianGrid stroke="var(--color-line)" strokeOpacity={0.6} />
             <XAxis
@@ -92,7 +95,7 @@ export function ScoreChart({ decision, explanation, featured }: Explained & { fe
               type="category"
               dataKey="stage"
               interval={0}
-              padding={{ top: ROW_HEIGHT / 2, bottom: ROW_HEIGHT / 2 }}
+              padding={{ top: rowHeight / 2, bottom: rowHeight / 2 }}
             />
             <Tooltip
               {...TOOLTIP}

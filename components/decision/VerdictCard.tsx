@@ -6,7 +6,7 @@ import { classifyOutcome } from '@/lib/decision/outcome';
 import type { Summary } from '@/lib/decision/summary';
 import { CERTAINTY_GAPS } from '@/lib/explain/certainty';
 import { stepLabel } from '@/lib/explain/hostFacts';
-import { CERTAINTY_LABELS } from '@/lib/explain/labels';
+import { CERTAINTY_LABELS, outcomeLabel } from '@/lib/explain/labels';
 import { counted, listOf } from '@/lib/explain/words';
 import { useHistory } from '../history/useHistory';
 import { listPath } from '../list/url';
@@ -60,6 +60,11 @@ export function VerdictCard({ summary, explained }: { summary: Summary; explaine
         <HistoryLink {...summary} />
         {explained && <KeySteps {...explained} />}
       </div>
+      {explained?.decision.notes.map((note) => (
+        <Notice key={note} tone="plain">
+          {note.split('`').map((part, position) => (position % 2 === 0 ? part : <code key={position}>{part}</code>))}
+        </Notice>
+      ))}
     </section>
   );
 }
@@ -67,7 +72,7 @@ export function VerdictCard({ summary, explained }: { summary: Summary; explaine
 function SameFailure({ outcome, lastStep }: Summary): ReactNode {
   const filter = { outcome: [outcome], lastStep: lastStep === null ? [] : [lastStep] };
   const { data: counts } = useCounts(filter);
-  const how = lastStep === null ? 'the same way' : `at ${lastStep}`;
+  const how = lastStep === null ? `with “${outcomeLabel(outcome)}”` : `at ${lastStep}`;
   if (counts && counts.total <= 1) return <span className="text-muted">No other archived decision failed {how}.</span>;
   return (
     <Link className="link font-medium wrap-anywhere" prefetch={false} href={listPath(filter)}>

@@ -36,8 +36,8 @@ export function featureHosts({ decision, explanation }: Explained, pins: string[
     [runnerUp ?? overruled, overruled !== null ? 'best score' : gap === 0 ? 'tied' : 'runner-up', 1],
     [favoured ? inputFavourite : null, 'input favourite', 2],
     [
-      decisive === null ? null : explanation.withoutStep[decisive].winner,
-      `first without step ${Number(decisive) + 1}`,
+      decisive === null ? null : explanation.withoutStep[decisive].rival,
+      `rival without step ${Number(decisive) + 1}`,
       3,
     ],
     ...pins

@@ -27,8 +27,9 @@ function summarise({ attempts, chain }: History): string {
   const loops = chain.filter(({ loop }) => loop).length;
   const hosts = new Set(chain.map(({ host }) => host)).size;
   const parts = [
-    `${counted(attempts.length, 'attempt')} ranked ${hosts === 0 ? 'no host' : counted(hosts, 'host')} first`,
-    failures > 0 && `${failures} failed`,
+    counted(attempts.length, 'attempt'),
+    hosts > 0 && `${counted(hosts, 'host')} ranked first`,
+    failures > 0 && `${failures} ended without a host`,
     loops > 0 && `it came back to an earlier host ${loops === 1 ? 'once' : `${loops} times`}`,
   ];
   return `${parts.filter(Boolean).join('; ')}.`;

@@ -41,7 +41,9 @@ export function EmptyResult({ unwatched, clear }: Props): ReactNode {
         <>
           <p>Drop a file anywhere on this page. To make one:</p>
           <code className="rounded-md bg-raised px-3 py-2 text-xs">
-            kubectl get schedulingdecisions -o json &gt; decisions.json
+            kubectl get histories,pipelines -o json &gt; cortex.json
+            <br />
+            kubectl logs SCHEDULER_POD &gt; scheduler.log
           </code>
           <ImportButton />
         </>

@@ -7,6 +7,7 @@ import { Failure, Loading } from '../ui/states';
 import { useRowKeys } from '../ui/useRowKeys';
 import { isBeingRead, SteadyScroller } from './SteadyScroller';
 import type { ListFilter } from './url';
+import { useReadingPlace } from './useReadingPlace';
 import { useRows } from './useRows';
 
 export function RowList({ filter, empty }: { filter: ListFilter; empty: ReactNode }): ReactNode {
@@ -14,6 +15,7 @@ export function RowList({ filter, empty }: { filter: ListFilter; empty: ReactNod
   const { rows, older } = useRows(filter, () => isBeingRead(scroller.current));
   const listKey = `${withQuery('', filter)} ${rows.isPlaceholderData}`;
   const items = rows.data?.items ?? [];
+  const rememberPlace = useReadingPlace(scroller, listKey);
   useRowKeys();
 
   // Rows above the one that was first when this list appeared have arrived since.
@@ -34,6 +36,8 @@ export function RowList({ filter, empty }: { filter: ListFilter; empty: ReactNod
     <section
       aria-label="Decisions"
       aria-busy={rows.isPlaceholderData}
+      data-results-for={rows.isPlaceholderData || rows.isPending ? undefined : (filter.q ?? '')}
+      onClickCapture={rememberPlace}
       className="relative flex min-h-0 flex-1 flex-col bg-surface"
     >
       <div aria-live="polite" className="pointer-events-none absolute inset-x-0 -top-3.5 z-10 flex justify-center">

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { ImportProgress, SourceStatus } from '@/lib/api/responses';
 import { toIso } from '@/lib/decision/time';
-import { counted, listOf } from '@/lib/explain/words';
+import { counted } from '@/lib/explain/words';
 import { Notice } from '../ui/Notice';
 import { Ago } from '../ui/Time';
 import { groupByState, lastSyncOf, SOURCE_STATES } from './sourceStates';
@@ -29,11 +29,6 @@ export function Banners(): ReactNode {
           <SourceFault key={`${group[0].state} ${group[0].cluster}`} sources={group} />
         ))
       )}
-      {status.unreadKinds.length > 0 && (
-        <Notice banner tone="accent">
-          This cluster also has Cortex&apos;s {listOf(status.unreadKinds, 6)}, which this release does not read.
-        </Notice>
-      )}
       {status.importing.map((progress, position) => (
         <Importing key={position} {...progress} />
       ))}
@@ -42,7 +37,9 @@ export function Banners(): ReactNode {
 }
 
 function SourceFault({ sources }: { sources: SourceStatus[] }): ReactNode {
-  const [{ state, message, fix }] = sources;
+  const [{ state, fix }] = sources;
+  const others = sources.slice(1).map(({ resource }) => resource);
+  const message = state === 'missing' && others.length > 0 ? "None of Cortex's CRDs is installed." : sources[0].message;
   const lastSync = lastSyncOf(sources);
   if (message === null) return null;
   return (
@@ -54,6 +51,7 @@ function SourceFault({ sources }: { sources: SourceStatus[] }): ReactNode {
         </>
       )}
       {fix}
+      {state === 'forbidden' && others.length > 0 && `,${others.join(',')}`}
     </Notice>
   );
 }

@@ -5,6 +5,14 @@ import { listPath, useListUrl } from '../list/url';
 import { Key } from '../ui/Key';
 import { useShortcut } from '../ui/useShortcut';
 
+/** Waits for the rows of this very search, or a quick second Enter would open a row of the previous one. */
+function focusFirstResult(box: HTMLInputElement, text: string): void {
+  if (box.value !== text || document.activeElement !== box) return;
+  const results = document.querySelector<HTMLElement>('[data-results-for]');
+  if (results?.dataset.resultsFor === text) results.querySelector<HTMLElement>('[data-row]')?.focus();
+  else requestAnimationFrame(() => focusFirstResult(box, text));
+}
+
 /** On the list it filters as you type. Anywhere else, Enter opens the list. */
 export function SearchBox(): ReactNode {
   const onList = usePathname() === '/';
@@ -23,7 +31,7 @@ export function SearchBox(): ReactNode {
   };
   const submit = (event: FormEvent): void => {
     event.preventDefault();
-    if (onList) return document.querySelector<HTMLElement>('[data-row]')?.focus();
+    if (onList) return focusFirstResult(input.current!, input.current!.value);
     router.push(listPath({ q: draft }));
     setDraft('');
   };

@@ -9,6 +9,7 @@ export const SOURCE_STATES: Record<SourceStatus['state'], { label: string; tone:
   forbidden: { label: 'no rights', tone: 'bad' },
   unauthorized: { label: 'not signed in', tone: 'bad' },
   unreachable: { label: 'unreachable', tone: 'bad' },
+  'no-pods': { label: 'no Pods', tone: 'warn' },
   failing: { label: 'failing', tone: 'bad' },
 };
 

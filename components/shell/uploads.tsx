@@ -98,10 +98,10 @@ function UploadResult({
       </Notice>
     );
   return (
-    <Notice banner tone={result.decisions === 0 || result.warningCount > 0 ? 'warn' : 'good'} action={close}>
+    <Notice banner tone={result.importId === null || result.warningCount > 0 ? 'warn' : 'good'} action={close}>
       {result.name}: {describeImport(result)}.{' '}
       {result.warningCount > 0 && `${counted(result.warningCount, 'warning')}; the first: ${result.warnings[0]}. `}
-      {result.importId !== null && (
+      {result.decisions > 0 && (
         <Link className="link" href={listPath({ import: result.importId })} onClick={dismiss}>
           Show them
         </Link>

@@ -9,6 +9,7 @@ import { Warnings } from './Warnings';
 
 export function ClusterCard(): ReactNode {
   const sources = useStatus((status) => status.sources);
+  const unreadKinds = useStatus((status) => status.unreadKinds);
   if (sources.length === 0) {
     return (
       <Card title="Cluster">
@@ -52,6 +53,9 @@ export function ClusterCard(): ReactNode {
             </li>
           );
         })}
+        {unreadKinds.length > 0 && (
+          <li className="px-4 py-2.5 text-muted">Also in this cluster, and not read: {unreadKinds.join(', ')}.</li>
+        )}
       </ul>
     </Card>
   );

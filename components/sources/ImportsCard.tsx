@@ -48,12 +48,13 @@ export function ImportsCard(): ReactNode {
       </div>
       {data?.items.length === 0 && <p className="p-4 text-muted">Nothing has been imported.</p>}
       <ul className="divide-y">
-        {data?.items.map(({ id, name, importedAt, complete, decisions, notes }) => (
+        {data?.items.map(({ id, name, importedAt, complete, decisions, pipelines, notes }) => (
           <li key={id} className="flex flex-wrap items-center gap-x-3 px-4 py-2">
             <Name>{name}</Name>
             <Link className="link" prefetch={false} href={listPath({ import: id })}>
               {counted(decisions, 'record')}
             </Link>
+            {pipelines > 0 && <span className="text-muted">{counted(pipelines, 'Pipeline')}</span>}
             {!complete && (
               <Badge tone="warn" title="Still running, or interrupted. Importing the file again completes it.">
                 unfinished

@@ -59,6 +59,22 @@ test('new decisions arrive without moving the row being read', async ({ page, se
   await expect(rowsOf(page).first()).toBeInViewport();
 });
 
+test('Back returns to the row, and Enter waits for the results of what was pasted', async ({ page, serve, file }) => {
+  await open(page, (await serve([file('many.json', manyVms(60))])).url);
+  await page.getByRole('checkbox', { name: /ranked/ }).check();
+  await rowsOf(page).nth(40).click();
+  await page.waitForURL(/decisions/);
+  await page.goBack();
+  await expect(rowsOf(page).nth(40)).toBeFocused();
+  await expect(rowsOf(page).nth(40)).toBeInViewport();
+
+  await page.getByRole('checkbox', { name: /ranked/ }).focus();
+  await page.keyboard.press('/');
+  await page.keyboard.insertText('vm-17');
+  await page.keyboard.press('Enter');
+  await expect(page.locator('[data-row]:focus')).toContainText('vm-17');
+});
+
 test('a miss says what the archive can know', async ({ page, serve, file }) => {
   const { url } = await serve([file('fleet.json', FLEET)]);
   await page.goto(`${url}/go/no/such/vm`);

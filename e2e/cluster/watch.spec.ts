@@ -15,8 +15,12 @@ test('decisions reach the page, and a link outlives a restart, the resource and 
   const header = page.getByRole('banner');
   await open(page, server.url);
 
-  await test.step('missing rights, then a missing CRD, each with its fix', async () => {
-    await expect(header).toContainText(/Missing rights to list and watch.*kubectl create clusterrole/);
+  await test.step('a missing CRD, then missing rights, each with its fix', async () => {
+    await expect(header).toContainText(/None of Cortex's CRDs is installed.*Install Cortex's CRDs/);
+    await installCortexCrd(cluster, SCHEDULING_DECISION);
+    await expect(header).toContainText(/Missing rights to read schedulingdecisions.*kubectl create clusterrole/, {
+      timeout: 40_000,
+    });
     await cluster.apply({
       apiVersion: 'rbac.authorization.k8s.io/v1',
       kind: 'ClusterRole',
@@ -30,11 +34,7 @@ test('decisions reach the page, and a link outlives a restart, the resource and 
       ],
     });
     await cluster.kubectl(['create', 'clusterrolebinding', 'whyhere', '--clusterrole=whyhere', '--user=reader']);
-    await expect(header).toContainText(/schedulingdecisions.decisions.cortex.* not installed.*Install Cortex's CRDs/, {
-      timeout: 40_000,
-    });
-    await installCortexCrd(cluster, SCHEDULING_DECISION);
-    await expect(header).toContainText(/live\s*synced/);
+    await expect(header).toContainText(/live\s*synced/, { timeout: 40_000 });
   });
 
   const first = placedOn('n1', { id: 'req-first' });

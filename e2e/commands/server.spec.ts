@@ -1,4 +1,5 @@
 import { get } from 'node:http';
+import { history, logLines, pipeline } from '../../lib/testing/cortex';
 import { FLEET, manyVms } from '../support/fleet';
 import { expect, ON_CALL_EXPORT, test } from '../support/test';
 
@@ -107,4 +108,21 @@ test('a running server expires decisions, apart from kept ones', async ({ serve 
   const [{ id }] = (await server.get('/decisions')).items;
   await fetch(`${server.url}/api/v1/decisions/${id}/keep`, { method: 'PUT' });
   await expect.poll(async () => (await server.get('/decisions')).items).toMatchObject([{ id, kept: true }]);
+});
+
+test('a piped log is archived as it comes, and a later Pipeline and History join it', async ({ serve }) => {
+  const server = await serve(['-'], {
+    endless: true,
+    input: logLines()
+      .map((line) => `${JSON.stringify(line)}\n`)
+      .join(''),
+  });
+  await expect
+    .poll(async () => (await server.get('/export')).decisions)
+    .toMatchObject([{ steps: [{}, { multiplierInferred: true }, {}] }]);
+  expect((await fetch(`${server.url}/readyz`)).status).toBe(200);
+  await server.post([pipeline(), history()]);
+  expect((await server.get('/export')).decisions).toMatchObject([
+    { zone: 'az-1', steps: [{}, { name: 'pack', multiplierInferred: false }, {}] },
+  ]);
 });

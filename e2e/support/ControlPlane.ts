@@ -23,6 +23,10 @@ export class ControlPlane {
     return join(this.folder, `${user}.kubeconfig`);
   }
 
+  certificate(): string {
+    return join(this.folder, 'certs', 'apiserver.crt');
+  }
+
   async start(): Promise<void> {
     this.ports = { client: await getPort(), peer: await getPort(), api: await getPort() };
     const { privateKey } = generateKeyPairSync('rsa', { modulusLength: 2048 });

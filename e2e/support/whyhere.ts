@@ -8,6 +8,8 @@ export const BIN = fileURLToPath(new URL('../../dist/whyhere.js', import.meta.ur
 export interface Launch {
   env?: Record<string, string>;
   input?: string | Uint8Array;
+  /** Standard input stays open after `input`. */
+  endless?: boolean;
   bin?: string;
   cwd?: string;
 }
@@ -19,7 +21,7 @@ export interface Finished {
 }
 
 /** The developer's own kubeconfig, archive and settings never reach a test. */
-export function launch(args: string[], { env, input, bin = BIN, cwd }: Launch = {}): ChildProcess {
+export function launch(args: string[], { env, input, endless, bin = BIN, cwd }: Launch = {}): ChildProcess {
   const inherited = Object.entries(process.env).filter(([name]) => !/^(WHYHERE_|KUBERNETES_|FORCE_COLOR)/.test(name));
   const isolated = { KUBECONFIG: '/nonexistent/kubeconfig', XDG_DATA_HOME: '/dev/null/data' };
   const child = spawn(process.execPath, [bin, ...args], {
@@ -27,7 +29,7 @@ export function launch(args: string[], { env, input, bin = BIN, cwd }: Launch = 
     env: { ...(Object.fromEntries(inherited) as NodeJS.ProcessEnv), ...isolated, ...env },
   });
   child.stdin.on('error', () => {});
-  if (input !== undefined) child.stdin.end(input);
+  if (input !== undefined) child.stdin[endless ? 'write' : 'end'](input);
   return child;
 }
 

@@ -5,10 +5,12 @@ export function describeSkipped(skipped: ImportResult['skipped']): string {
   return `skipped ${skipped.map(({ kind, count }) => `${formatCount(count)} ${kind}`).join(', ')}`;
 }
 
-export function describeImport({ decisions, added, replaced, unchanged, skipped }: ImportResult): string {
+export function describeImport({ decisions, added, replaced, unchanged, pipelines, skipped }: ImportResult): string {
   const counts = Object.entries({ new: added, replaced, 'already archived': unchanged })
     .filter(([, count]) => count > 0)
     .map(([what, count]) => `${formatCount(count)} ${what}`);
   const stored = decisions === 0 ? 'no decisions' : `${counted(decisions, 'decision')} (${counts.join(', ')})`;
-  return skipped.length > 0 ? `${stored}; ${describeSkipped(skipped)}` : stored;
+  return [stored, pipelines > 0 && counted(pipelines, 'Pipeline'), skipped.length > 0 && describeSkipped(skipped)]
+    .filter(Boolean)
+    .join('; ');
 }

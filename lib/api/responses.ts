@@ -64,6 +64,7 @@ export const importResultSchema = notesSchema.extend({
   added: count,
   replaced: count,
   unchanged: count,
+  pipelines: count,
 });
 
 export const importListSchema = z.object({
@@ -73,6 +74,7 @@ export const importListSchema = z.object({
       name: z.string(),
       importedAt: z.string(),
       complete: z.boolean(),
+      pipelines: count,
       decisions: count,
       notes: notesSchema,
     }),
@@ -89,7 +91,17 @@ export const keptSchema = z.object({ kept: z.boolean() });
 const sourceSchema = z.object({
   cluster: z.string(),
   resource: z.string(),
-  state: z.enum(['connecting', 'live', 'missing', 'forbidden', 'unauthorized', 'throttled', 'unreachable', 'failing']),
+  state: z.enum([
+    'connecting',
+    'live',
+    'missing',
+    'forbidden',
+    'unauthorized',
+    'throttled',
+    'unreachable',
+    'failing',
+    'no-pods',
+  ]),
   message: z.string().nullable(),
   fix: z.string().nullable(),
   lastSync: time,
@@ -118,7 +130,7 @@ export const statusSchema = z.object({
     lastWatched: time,
   }),
   sources: z.array(sourceSchema),
-  unreadKinds: z.array(z.string()).describe('Cortex kinds that the cluster serves and this release does not read.'),
+  unreadKinds: z.array(z.string()).describe('Cortex kinds that the cluster serves and whyhere does not read.'),
   importing: z.array(progressSchema),
 });
 

@@ -2,12 +2,12 @@ import fc from 'fast-check';
 import { sql } from 'kysely';
 import { describe, expect, it } from 'vitest';
 import { DAY, HOUR, toIso } from '../decision/time';
-import { allDecisions, temporaryArchive, temporaryPath } from '../testing/archive';
+import { allDecisions, importAll, temporaryArchive, temporaryPath } from '../testing/archive';
 import { decisionOf } from '../testing/builders';
 import { findUnwatched, noteWatched } from './coverage';
 import { countFacets } from './facets';
 import { buildHistogram } from './histogram';
-import { listImports, removeImport, storeImport } from './imports';
+import { listImports, removeImport } from './imports';
 import { listDecisions } from './list';
 import { findDecision, findLatest } from './lookUp';
 import { openForReading, openForWriting } from './open';
@@ -20,7 +20,7 @@ const NOW = Date.parse('2026-06-01T00:00:00Z');
 const FOREVER = { retentionMs: 1000 * DAY, maxBytes: Infinity };
 const made = (id, input = { a: 1 }, fields = {}) => decisionOf(input, [], { id, ...fields });
 const watch = (db, decisions, now = NOW) => storeBatch(db, decisions, { cluster: 'c' }, now);
-const load = (db, name, decisions, now = NOW) => storeImport(db, { name, digest: name, notes: {}, decisions }, now);
+const load = (db, name, decisions, now = NOW) => importAll(db, name, { decisions, pipelines: [] }, now);
 const requests = async (db, filter = {}) =>
   (await listDecisions(db, filter, { limit: 1000 })).items.map(({ requestId }) => requestId).sort();
 
@@ -86,6 +86,20 @@ it('removing an import spares what is kept, watched or imported twice', async ()
   expect(await removeImport(db, importId)).toEqual({ removed: 1, retained: 3 });
   expect(await requests(db)).toEqual(['kept', 'twice', 'watched']);
   expect(await listImports(db)).toMatchObject([{ name: 'other', decisions: 1 }]);
+});
+
+it('removing imports puts back what they overwrote, in any order, and no file overwrites what is kept', async () => {
+  const db = await temporaryArchive();
+  const hosts = async () => (await allDecisions(db)).flatMap((decision) => decision.hosts);
+  const imports = [];
+  for (const host of ['a', 'b', 'c']) imports.push((await load(db, host, [made('r', { [host]: 1 })])).importId);
+  await removeImport(db, imports[1]);
+  expect(await hosts()).toEqual(['c']);
+  await removeImport(db, imports[2]);
+  expect((await listDecisions(db, { host: ['a'] }, { limit: 9 })).items).toHaveLength(1);
+  await setKept(db, made('r').id, true);
+  await load(db, 'd', [made('r', { d: 1 })]);
+  expect(await hosts()).toEqual(['a']);
 });
 
 describe('retention', () => {

@@ -1,5 +1,7 @@
+import { resolveAttempt } from '../decision/attempt/resolveAttempt';
 import type { Decision } from '../decision/model';
 import { fromPayload } from './payload';
+import { loadPipelines } from './pipelines';
 import type { Db } from './tables';
 
 export interface Assembled {
@@ -8,14 +10,14 @@ export interface Assembled {
   retainFrom: number;
 }
 
-/** Builds decisions from their records. `atHand` holds records that need not be read back. */
+/** Builds decisions from their records and pipelines. `atHand` holds records that need not be read back. */
 export async function assemble(
   db: Db,
   ids: string[],
   atHand = new Map<string, Decision>(),
 ): Promise<Map<string, Assembled>> {
   const ofDecisions = db.selectFrom('records').where('decision_id', 'in', ids);
-  const records = await ofDecisions
+  const rows = await ofDecisions
     .select(['id', 'decision_id', 'kept', 'cluster', 'first_seen', 'retain_from'])
     .$if(atHand.size === 0, (query) => query.select('payload'))
     .execute();
@@ -25,18 +27,31 @@ export async function assemble(
     .orderBy('alias')
     .execute();
 
-  const assembled = new Map<string, Assembled>();
-  for (const record of records) {
-    const stored = atHand.get(record.id) ?? fromPayload(record.payload ?? (await readPayload(db, record.id)));
-    const decision: Decision = {
-      ...stored,
-      aliases: aliases.flatMap(({ alias, record_id }) => (record_id === record.id ? alias : [])),
-      cluster: record.cluster,
-      kept: record.kept === 1,
+  const attempts = new Map<string, { records: Decision[]; firstSeen: number; retainFrom: number }>();
+  for (const row of rows) {
+    const stored = atHand.get(row.id) ?? fromPayload(row.payload ?? (await readPayload(db, row.id)));
+    const own = aliases.flatMap(({ alias, record_id }) => (record_id === row.id ? alias : []));
+    const attempt = attempts.get(row.decision_id) ?? {
+      records: [],
+      firstSeen: row.first_seen,
+      retainFrom: row.retain_from,
     };
-    assembled.set(record.decision_id, { decision, firstSeen: record.first_seen, retainFrom: record.retain_from });
+    attempt.records.push(Object.assign({}, stored, { aliases: own, cluster: row.cluster, kept: row.kept === 1 }));
+    attempt.retainFrom = Math.max(attempt.retainFrom, row.retain_from);
+    attempts.set(row.decision_id, attempt);
   }
-  return assembled;
+
+  const drafts = [...attempts.values()].flatMap(({ records }) => records).filter(({ draft }) => draft);
+  const versions = await loadPipelines(
+    db,
+    drafts.flatMap(({ pipeline }) => pipeline ?? []),
+  );
+  return new Map(
+    [...attempts].map(([id, { records, firstSeen, retainFrom }]) => [
+      id,
+      { decision: resolveAttempt(records, versions), firstSeen, retainFrom },
+    ]),
+  );
 }
 
 async function readPayload(db: Db, id: string): Promise<Uint8Array> {

@@ -1,19 +1,11 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { Decision } from '../decision/model';
 import { toIso } from '../decision/time';
+import { takeDisplaced } from './displaced';
 import { deleteRecords } from './refresh';
-import { inBatches, storeBatch, type StoreCounts } from './store';
+import { storeRecords } from './store';
+import { markForRetie, retie } from './storePipelines';
 import type { Db } from './tables';
 import { bumpRevision, write } from './write';
-
-export interface NewImport {
-  name: string;
-  /** Of the content. The same file under the same name is one import, however often it is read. */
-  digest: string;
-  /** Stored as JSON, and given back by `listImports`. */
-  notes: object;
-  decisions: Iterable<Decision>;
-}
 
 export interface ImportRow<Notes> {
   id: number;
@@ -22,42 +14,8 @@ export interface ImportRow<Notes> {
   complete: boolean;
   /** How many of its records the archive still holds. */
   decisions: number;
+  pipelines: number;
   notes: Notes;
-}
-
-export async function storeImport(
-  db: Db,
-  { name, digest, notes, decisions }: NewImport,
-  now: number,
-  onProgress: (stored: number) => void = () => {},
-): Promise<StoreCounts & { importId: number }> {
-  const importId = await write(db, async (tx) => {
-    const again = await tx
-      .updateTable('imports')
-      .set({ imported_at: now, complete: 0 })
-      .where('name', '=', name)
-      .where('digest', '=', digest)
-      .returning('id')
-      .executeTakeFirst();
-    const fresh = { name, digest, imported_at: now, complete: 0 as const, notes: JSON.stringify(notes) };
-    return (again ?? (await tx.insertInto('imports').values(fresh).returning('id').executeTakeFirstOrThrow())).id;
-  });
-
-  const total: StoreCounts = { added: 0, replaced: 0, unchanged: 0 };
-  for (const batch of inBatches(decisions)) {
-    const counts = await storeBatch(db, batch, { importId }, now);
-    total.added += counts.added;
-    total.replaced += counts.replaced;
-    total.unchanged += counts.unchanged;
-    onProgress(total.added + total.replaced + total.unchanged);
-    await nextTurn();
-  }
-
-  await write(db, async (tx) => {
-    await tx.updateTable('imports').set({ complete: 1 }).where('id', '=', importId).execute();
-    await bumpRevision(tx);
-  });
-  return { importId, ...total };
 }
 
 export async function listImports<Notes>(db: Db): Promise<ImportRow<Notes>[]> {
@@ -71,6 +29,13 @@ export async function listImports<Notes>(db: Db): Promise<ImportRow<Notes>[]> {
         .whereRef('import_id', '=', 'imports.id')
         .as('held'),
     )
+    .select((eb) =>
+      eb
+        .selectFrom('pipelines')
+        .select(eb.fn.countAll<number>().as('count'))
+        .whereRef('import_id', '=', 'imports.id')
+        .as('pipelines'),
+    )
     .orderBy('imported_at', 'desc')
     .orderBy('id', 'desc')
     .execute();
@@ -80,6 +45,7 @@ export async function listImports<Notes>(db: Db): Promise<ImportRow<Notes>[]> {
     importedAt: toIso(row.imported_at),
     complete: row.complete === 1,
     decisions: row.held ?? 0,
+    pipelines: row.pipelines ?? 0,
     notes: JSON.parse(row.notes) as Notes,
   }));
 }
@@ -94,6 +60,7 @@ export async function removeImport(db: Db, id: number): Promise<Removal | null> 
   if (!(await db.selectFrom('imports').select('id').where('id', '=', id).executeTakeFirst())) return null;
   const removal: Removal = { removed: 0, retained: 0 };
   while (await write(db, (tx) => removeSome(tx, id, removal))) await nextTurn();
+  await retie(db);
   return removal;
 }
 
@@ -106,11 +73,15 @@ async function removeSome(tx: Db, id: number, removal: Removal): Promise<boolean
     .execute();
   const ids = members.map(({ record_id }) => record_id);
   if (ids.length === 0) {
+    const pipelines = await tx.deleteFrom('pipelines').where('import_id', '=', id).returning('name').execute();
+    for (const { name } of pipelines) await markForRetie(tx, name, null);
     await tx.deleteFrom('imports').where('id', '=', id).execute();
     await bumpRevision(tx);
     return false;
   }
   await tx.deleteFrom('import_records').where('import_id', '=', id).where('record_id', 'in', ids).execute();
+  const earlier = await takeDisplaced(tx, id, ids);
+  if (earlier.length > 0) await storeRecords(tx, earlier, { restoring: true }, 0);
   const orphans = await tx
     .selectFrom('records')
     .select('id')

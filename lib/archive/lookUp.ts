@@ -26,10 +26,15 @@ export async function findDecision(db: Db, id: string): Promise<Decision | null>
   return decisionId === null ? null : ((await assemble(db, [decisionId])).get(decisionId)?.decision ?? null);
 }
 
-/** The latest decision whose subject id or request id is exactly `text`, as typed or else in lower case. */
+/** The latest decision whose subject id or request id is exactly `text`, as typed or in lower case. Undated ones come last. */
 export async function findLatest(db: Db, text: string, cluster?: string): Promise<string | null> {
   for (const spelling of new Set([text, text.trim().toLowerCase()])) {
-    const row = await newestFirst(db.selectFrom('decisions').select('id'))
+    const row = await newestFirst(
+      db
+        .selectFrom('decisions')
+        .select('id')
+        .orderBy((eb) => eb('requested_at', 'is', null)),
+    )
       .where((eb) => eb.or({ subject_id: spelling, request_id: spelling, global_request_id: spelling }))
       .$if(cluster !== undefined, (query) => query.where('cluster', '=', cluster!))
       .limit(1)

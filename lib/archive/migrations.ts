@@ -20,11 +20,26 @@ async function createArchive(db: Db): Promise<void> {
   const groups = 'cluster scope outcome last_step certainty pipeline event_type zone evidence'.split(' ');
   const order = ['at', 'ordinal', 'id'];
 
-  let records = required(table('records'), 'text', ['id', 'decision_id', 'digest']);
-  records = required(records, 'integer', ['valid', 'watched', 'kept']);
-  records = required(optional(records, ['cluster']), 'bigint', ['first_seen', 'retain_from']);
+  let records = required(table('records'), 'text', ['id', 'decision_id', 'digest', 'source']);
+  records = required(records, 'integer', ['valid', 'is_draft', 'watched', 'kept']);
+  records = required(optional(records, ['cluster', 'topic', 'request_id']), 'bigint', ['first_seen', 'retain_from']);
+  records = records.addColumn('richness', 'integer').addColumn('at', 'bigint');
   await records.addColumn('payload', 'blob').addPrimaryKeyConstraint('records_key', ['id']).execute();
   await index('records', 'decision', ['decision_id']);
+  await db.schema
+    .createIndex('records_by_topic')
+    .on('records')
+    .columns(['topic', 'at'])
+    .where('topic', 'is not', null)
+    .execute();
+
+  const pipelines = required(optional(table('pipelines'), ['since']), 'text', ['id', 'name', 'cluster', 'content']);
+  await required(pipelines, 'integer', ['import_id'])
+    .addPrimaryKeyConstraint('pipelines_key', ['name', 'id', 'cluster', 'import_id'])
+    .execute();
+  await required(table('stale_decisions'), 'text', ['id'])
+    .addPrimaryKeyConstraint('stale_decisions_key', ['id'])
+    .execute();
 
   await required(table('aliases'), 'text', ['alias', 'record_id'])
     .addPrimaryKeyConstraint('aliases_key', ['alias'])
@@ -72,6 +87,10 @@ async function createArchive(db: Db): Promise<void> {
     .modifyEnd(sql`without rowid`)
     .execute();
   await index('import_records', 'record', ['record_id']);
+  await required(required(table('displaced'), 'integer', ['import_id']), 'text', ['record_id', 'digest', 'replaced_by'])
+    .addColumn('payload', 'blob')
+    .addPrimaryKeyConstraint('displaced_key', ['record_id', 'import_id'])
+    .execute();
 
   await required(required(table('watch_spans'), 'text', ['cluster']), 'bigint', ['started_at', 'ended_at'])
     .addPrimaryKeyConstraint('watch_spans_key', ['cluster', 'started_at'])

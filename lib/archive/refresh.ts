@@ -1,5 +1,6 @@
 import type { Decision } from '../decision/model';
 import { assemble } from './assemble';
+import { regroup, type Spot } from './regroup';
 import { correctCounts } from './rollup';
 import { toRow } from './rows';
 import type { Db } from './tables';
@@ -19,12 +20,14 @@ export async function refreshDecisions(tx: Db, ids: Iterable<string>, atHand?: M
 }
 
 export async function deleteRecords(tx: Db, ids: string[]): Promise<void> {
-  const affected: string[] = [];
+  const deleted: (Spot & { decision_id: string })[] = [];
   for (const chunk of inChunks(ids)) {
     await tx.deleteFrom('aliases').where('record_id', 'in', chunk).execute();
+    await tx.deleteFrom('displaced').where('record_id', 'in', chunk).execute();
     await tx.deleteFrom('import_records').where('record_id', 'in', chunk).execute();
-    const deleted = await tx.deleteFrom('records').where('id', 'in', chunk).returning('decision_id').execute();
-    affected.push(...deleted.map(({ decision_id }) => decision_id));
+    deleted.push(
+      ...(await tx.deleteFrom('records').where('id', 'in', chunk).returning(['decision_id', 'topic', 'at']).execute()),
+    );
   }
-  await refreshDecisions(tx, affected);
+  await refreshDecisions(tx, [...deleted.map(({ decision_id }) => decision_id), ...(await regroup(tx, deleted))]);
 }

@@ -1,6 +1,10 @@
+import { matchKeyOf } from '../decision/attempt/groupRecords';
+import { qualityOf, supersedes, type Quality } from '../decision/attempt/supersedes';
 import type { Decision } from '../decision/model';
+import { setAside } from './displaced';
 import { packRecord, toPayload } from './payload';
 import { refreshDecisions } from './refresh';
+import { regroup, type Spot } from './regroup';
 import { flag, type Db, type RecordTable } from './tables';
 import { write } from './write';
 
@@ -31,76 +35,102 @@ export function* inBatches(decisions: Iterable<Decision>): Generator<Decision[]>
   if (batch.length > 0) yield batch;
 }
 
-/** Good evidence is never overwritten by an unreadable copy, nor what a cluster said by what a file says. */
-function mayReplace(held: Held, next: Held): boolean {
-  return next.valid === held.valid ? next.watched >= held.watched : next.valid > held.valid;
+function qualityOfRow({ valid, richness, is_draft, watched, kept }: Held): Quality {
+  return { valid: valid === 1, richness, isDraft: is_draft === 1, watched: watched === 1, kept: kept === 1 };
 }
 
 /** Stores one batch in one transaction. */
 export function storeBatch(db: Db, batch: Decision[], origin: Origin, now: number): Promise<StoreCounts> {
-  return write(db, async (tx) => {
-    const ids = batch.map(({ id }) => id);
-    const rows = await tx
-      .selectFrom('records')
-      .select(['id', 'decision_id', 'digest', 'valid', 'watched', 'kept', 'cluster', 'first_seen', 'retain_from'])
-      .where('id', 'in', ids)
-      .execute();
-    const holdings = new Map(rows.map((row) => [row.id, row]));
-    const counts: StoreCounts = { added: 0, replaced: 0, unchanged: 0 };
-    const written = new Map<string, Decision>();
-    const stale = new Set<string>();
+  return write(db, (tx) => storeRecords(tx, batch, origin, now));
+}
 
-    for (const decision of batch) {
-      const { packed, digest } = packRecord(decision);
-      const held = holdings.get(decision.id);
-      const read: Held = {
-        id: decision.id,
-        decision_id: decision.id,
-        digest,
-        valid: flag(decision.error?.kind !== 'invalid-record'),
-        watched: flag('cluster' in origin),
-        kept: flag(decision.kept),
-        cluster: 'cluster' in origin ? origin.cluster : decision.cluster,
-        first_seen: now,
-        retain_from: now,
-      };
-      const replaces = held !== undefined && held.digest !== digest && mayReplace(held, read);
-      const next = held ? combine(held, read, replaces) : read;
-      holdings.set(next.id, next);
-      counts[!held ? 'added' : replaces ? 'replaced' : 'unchanged']++;
+/** `restoring` puts back what an import displaced, whatever is held now. */
+export async function storeRecords(
+  tx: Db,
+  batch: Decision[],
+  origin: Origin | { restoring: true },
+  now: number,
+): Promise<StoreCounts> {
+  const ids = batch.map(({ id }) => id);
+  const rows = await tx
+    .selectFrom('records')
+    .select(['id', 'decision_id', 'digest', 'valid', 'watched', 'kept', 'cluster', 'first_seen', 'retain_from'])
+    .select(['is_draft', 'richness', 'topic', 'at', 'source', 'request_id'])
+    .where('id', 'in', ids)
+    .execute();
+  const holdings = new Map(rows.map((row) => [row.id, row]));
+  const counts: StoreCounts = { added: 0, replaced: 0, unchanged: 0 };
+  const written = new Map<string, Decision>();
+  const stale: string[] = [];
+  const spots: Spot[] = [];
 
-      const update = tx.updateTable('records').where('id', '=', next.id);
-      if (!held)
-        await tx
-          .insertInto('records')
-          .values({ ...next, payload: toPayload(packed) })
-          .execute();
-      else if (replaces) await update.set({ ...next, payload: toPayload(packed) }).execute();
-      else if (next.watched !== held.watched || next.kept !== held.kept || next.cluster !== held.cluster) {
-        await update.set(next).execute();
-      }
-      if (!held || replaces) written.set(next.id, decision);
-      if (!held || replaces || next.kept !== held.kept || next.cluster !== held.cluster) stale.add(next.decision_id);
+  for (const decision of batch) {
+    const { packed, digest } = packRecord(decision);
+    const held = holdings.get(decision.id);
+    const key = matchKeyOf(decision);
+    const read: Held = {
+      id: decision.id,
+      decision_id: decision.id,
+      digest,
+      valid: flag(qualityOf(decision).valid),
+      is_draft: flag(decision.draft),
+      richness: decision.richness,
+      topic: key?.topic ?? null,
+      at: key?.at ?? null,
+      source: decision.source,
+      request_id: decision.requestId,
+      watched: flag('cluster' in origin),
+      kept: flag(decision.kept),
+      cluster: 'cluster' in origin ? origin.cluster : decision.cluster,
+      first_seen: now,
+      retain_from: now,
+    };
+    const replaces =
+      held !== undefined &&
+      held.digest !== digest &&
+      ('restoring' in origin || supersedes(qualityOfRow(read), qualityOfRow(held)));
+    if (replaces && 'importId' in origin) await setAside(tx, origin.importId, held.id, digest);
+    const next = held ? combine(held, read, replaces) : read;
+    holdings.set(next.id, next);
+    counts[!held ? 'added' : replaces ? 'replaced' : 'unchanged']++;
 
-      for (const alias of decision.aliases) {
-        await tx
-          .insertInto('aliases')
-          .values({ alias, record_id: next.id })
-          .onConflict((conflict) => conflict.doNothing())
-          .execute();
-      }
+    const update = tx.updateTable('records').where('id', '=', next.id);
+    if (!held)
+      await tx
+        .insertInto('records')
+        .values({ ...next, payload: toPayload(packed) })
+        .execute();
+    else if (replaces) await update.set({ ...next, payload: toPayload(packed) }).execute();
+    else if (next.watched !== held.watched || next.kept !== held.kept || next.cluster !== held.cluster) {
+      await update.set(next).execute();
+    }
+    if (!held || replaces) written.set(next.id, decision);
+    if (!held || replaces || next.kept !== held.kept || next.cluster !== held.cluster) {
+      stale.push(held?.decision_id ?? next.id, next.decision_id);
+      spots.push(next, ...(held ? [held] : []));
     }
 
-    if ('importId' in origin) await noteImported(tx, origin.importId, ids, rows, now);
-    await refreshDecisions(tx, stale, written);
-    return counts;
-  });
+    for (const alias of decision.aliases) {
+      await tx
+        .insertInto('aliases')
+        .values({ alias, record_id: next.id })
+        .onConflict((conflict) => conflict.doNothing())
+        .execute();
+    }
+  }
+
+  if ('importId' in origin) await noteImported(tx, origin.importId, ids, rows, now);
+  await refreshDecisions(tx, [...stale, ...(await regroup(tx, spots))], written);
+  return counts;
 }
 
 function combine(held: Held, read: Held, replaces: boolean): Held {
   return {
-    ...held,
-    ...(replaces && { digest: read.digest, valid: read.valid }),
+    ...(replaces ? read : held),
+    // A record that can no longer be matched stands alone. Any other is regrouped from where it is.
+    decision_id: replaces && read.topic === null ? read.id : held.decision_id,
+    first_seen: held.first_seen,
+    retain_from: held.retain_from,
     watched: flag(held.watched || read.watched),
     kept: flag(held.kept || read.kept),
     cluster: read.watched && !held.watched ? read.cluster : (held.cluster ?? read.cluster),

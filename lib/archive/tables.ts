@@ -22,6 +22,13 @@ export interface RecordTable {
   decision_id: string;
   digest: string;
   valid: Flag;
+  is_draft: Flag;
+  richness: number | null;
+  /** With the next three, what matches it to other records of its attempt. Null if it cannot be matched. */
+  topic: string | null;
+  at: number | null;
+  source: string;
+  request_id: string | null;
   /** Seen in a cluster, so it does not belong to an import alone. */
   watched: Flag;
   kept: Flag;
@@ -76,9 +83,15 @@ export interface Tables {
   records: RecordTable;
   aliases: { alias: string; record_id: string };
   decisions: DecisionTable;
+  /** A version is held once for each import or cluster that gave it. `import_id` 0 is a cluster. */
+  pipelines: { id: string; name: string; since: string | null; cluster: string; import_id: number; content: string };
+  /** Decisions whose rows were made before a version of their pipeline was known. */
+  stale_decisions: { id: string };
   counts: CountTable;
   imports: ImportTable;
   import_records: { import_id: number; record_id: string };
+  /** What an import overwrote, to put back if it is removed. The digests are of that, and of what replaced it. */
+  displaced: { import_id: number; record_id: string; digest: string; replaced_by: string; payload: Uint8Array };
   watch_spans: { cluster: string; started_at: number; ended_at: number };
 }
 

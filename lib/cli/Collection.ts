@@ -1,22 +1,47 @@
+import { groupRecords, matchKeyOf, type MatchKey } from '../decision/attempt/groupRecords';
+import type { PipelineVersion } from '../decision/attempt/pipeline';
+import { resolveAttempt } from '../decision/attempt/resolveAttempt';
+import { qualityOf, supersedes, type Quality } from '../decision/attempt/supersedes';
 import type { Decision } from '../decision/model';
 import { Spool } from '../server/input/Spool';
 
-/** The decisions to explain, in the order first met. A record that comes again replaces its earlier copy. */
+interface Held {
+  position: number;
+  quality: Quality;
+  key: MatchKey | null;
+}
+
+/** Records that are read together, given back as the archive would give them: one decision for each attempt. */
 export class Collection implements Iterable<Decision> {
-  private readonly spool = new Spool(100 * 2 ** 20);
-  private readonly positions = new Map<string, number>();
+  readonly pipelines: PipelineVersion[] = [];
+  private readonly spool = new Spool(64 * 2 ** 20);
+  private readonly held = new Map<string, Held>();
 
+  /** Counts records, which may be more than the decisions that they make. */
   get size(): number {
-    return this.positions.size;
+    return this.held.size;
   }
 
-  add(decision: Decision): void {
-    if (decision.error?.kind === 'invalid-record' && this.positions.has(decision.id)) return;
-    this.positions.set(decision.id, this.spool.length);
-    this.spool.add(decision);
+  add(record: Decision): void {
+    const quality = qualityOf(record);
+    const earlier = this.held.get(record.id);
+    if (earlier && !supersedes(quality, earlier.quality)) return;
+    this.held.set(record.id, { position: this.spool.length, quality, key: matchKeyOf(record) });
+    this.spool.add(record);
   }
 
+  /** In the order in which each attempt's richest record was first met. */
   *[Symbol.iterator](): Generator<Decision> {
-    for (const position of this.positions.values()) yield this.spool.get(position);
+    const topics = new Map<string, MatchKey[]>();
+    for (const { key } of this.held.values()) {
+      if (key && !topics.get(key.topic)?.push(key)) topics.set(key.topic, [key]);
+    }
+    const groups = new Map(
+      [...topics.values()].flatMap(groupRecords).map((group) => [group[0].id, group.map(({ id }) => id)]),
+    );
+    for (const [id, { key }] of this.held) {
+      const records = (key ? groups.get(id) : [id])?.map((member) => this.spool.get(this.held.get(member)!.position));
+      if (records) yield resolveAttempt(records, this.pipelines);
+    }
   }
 }

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
-import type { Decision } from '../decision/model';
+import { counted } from '../explain/words';
 import { readDocuments } from '../formats/documents/readDocuments';
+import { Reader } from '../formats/Reader';
 import { writeExport } from '../formats/whyhere/exportDecision';
 import { readInput } from '../server/input/readInput';
 import { Collection } from './Collection';
@@ -25,23 +26,29 @@ export async function explainCommand(files: string[], command: Command): Promise
   if (flags.output === 'status') return explainAsStatus(files, command);
 
   const found = new Collection();
-  const take = (decision: Decision): void => {
-    if (isWanted(decision.subject.id, flags.subject)) found.add(decision);
-  };
   await forEachFile(files, async (input) => {
+    const reader = new Reader();
     const progress = new ProgressLine();
     let decisions = 0;
-    const notes = await readInput(input, (decision) => {
-      take(decision);
-      progress.show({ name: input.name, phase: 'reading', decisions: ++decisions, fraction: input.progress() });
-    });
+    for await (const batch of readInput(input, reader)) {
+      for (const record of batch) {
+        decisions++;
+        if (isWanted(record.subject.id, flags.subject)) found.add(record);
+      }
+      progress.show({ name: input.name, phase: 'reading', decisions, fraction: input.progress() });
+    }
     progress.clear();
-    warnOfNotes(input.name, notes);
+    found.pipelines.push(...reader.pipelines);
+    warnOfNotes(input.name, reader.notes());
   });
   if (files.length === 0) await (await import('./findSubject')).findSubject(flags.subject!, command, found);
 
   if (found.size === 0)
-    warn(flags.subject === undefined ? 'The input holds no decision.' : `Found no decision about ${flags.subject}.`);
+    warn(
+      flags.subject === undefined
+        ? `The input holds no decision${found.pipelines.length > 0 ? `, only ${counted(found.pipelines.length, 'Pipeline')}` : ''}.`
+        : `Found no decision about ${flags.subject}.`,
+    );
   await print(
     flags.output === 'json' ? writeExport(found, flags.whyNot) : renderReports(found, flags.output, flags.whyNot),
   );

@@ -1,10 +1,13 @@
 import { filterQuerySchema } from '../api/filterQuery';
+import { countValues, mostFirst } from '../archive/facets';
 import { streamDecisions } from '../archive/list';
 import { openForReading } from '../archive/open';
+import { FACETS } from '../decision/filter';
+import { listOf } from '../explain/words';
 import { writeExport } from '../formats/whyhere/exportDecision';
 import { UsageError } from './errors';
 import { locateArchive } from './locations';
-import { print } from './terminal';
+import { print, warn } from './terminal';
 
 export async function exportCommand(flags: { database?: string; noCluster?: boolean; kept?: boolean }): Promise<void> {
   const { database, noCluster: _noCluster, kept, ...filters } = flags;
@@ -12,6 +15,12 @@ export async function exportCommand(flags: { database?: string; noCluster?: bool
   if (!parsed.success)
     throw new UsageError(`--${String(parsed.error.issues[0].path[0])}: ${parsed.error.issues[0].message}.`);
   const db = await openForReading(locateArchive(database));
+  for (const facet of FACETS) {
+    const known = parsed.data[facet] && (await countValues(db, {}, facet)).sort(mostFirst).map(({ value }) => value);
+    for (const value of parsed.data[facet]?.filter((each) => !known!.includes(each)) ?? []) {
+      warn(`warning: no archived decision has ${facet} "${value}". Known: ${listOf(known!, 10) || 'none'}.`);
+    }
+  }
   await print(writeExport(streamDecisions(db, { ...parsed.data, kept })));
   await db.destroy();
 }

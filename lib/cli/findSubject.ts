@@ -4,7 +4,7 @@ import { streamDecisions } from '../archive/list';
 import { openForReading } from '../archive/open';
 import { ApiClient } from '../cluster/ApiClient';
 import { hasStatus } from '../cluster/ApiError';
-import { describeFault } from '../cluster/faults';
+import { diagnose, type Fault } from '../cluster/faults';
 import { listPages } from '../cluster/listPages';
 import type { Decision } from '../decision/model';
 import { FORMATS } from '../formats';
@@ -25,23 +25,30 @@ export async function findInCluster(
   const choice = await chooseCluster(command);
   if (!choice) return null;
   const client = await ApiClient.connect(choice);
-  const types = FORMATS.flatMap((format) =>
-    format.resources.map((type) => ({ type, name: format.nameOfSubject?.(subject) })),
-  );
-  const faults: unknown[] = [];
-  for (const { type, name } of types) {
-    const fieldSelector = name && `metadata.name=${name.replace(/[\\,=]/g, '\\$&')}`;
-    try {
-      for await (const { objects } of listPages(client, type, new AbortController().signal, { fieldSelector }))
-        objects.forEach(take);
-    } catch (error) {
-      const { message, fix } = describeFault(error, type, client.server);
-      // A cluster runs one generation of a scheduler, so some kinds are always missing.
-      if (!hasStatus(error, 404, 403) || faults.push(error) === types.length)
-        throw new ClusterFault(`${message} ${fix}`);
-      if (hasStatus(error, 403)) warn(`warning: ${message}`);
+  const { signal } = new AbortController();
+  const faults: Fault[] = [];
+  let answered = false;
+  for (const { resources, namesOfSubject } of FORMATS) {
+    const selectors = namesOfSubject?.(subject.trim().toLowerCase()).map(
+      (name) => `metadata.name=${name.replace(/[\\,=]/g, '\\$&')}`,
+    );
+    for (const type of resources) {
+      try {
+        for (const fieldSelector of selectors ?? [undefined]) {
+          for await (const { objects } of listPages(client, type, signal, { fieldSelector })) objects.forEach(take);
+        }
+        answered = true;
+      } catch (error) {
+        const fault = await diagnose(error, type, client, signal);
+        // A cluster runs one generation of a scheduler, so some kinds are always missing.
+        if (!hasStatus(error, 404, 403)) throw new ClusterFault(`${fault.message} ${fault.fix}`);
+        faults.push(fault);
+      }
     }
   }
+  const forbidden = faults.filter(({ state }) => state === 'forbidden');
+  if (!answered) throw new ClusterFault(`${(forbidden[0] ?? faults[0]).message} ${(forbidden[0] ?? faults[0]).fix}`);
+  for (const { message } of forbidden) warn(`warning: ${message}`);
   return client.name;
 }
 
@@ -58,7 +65,7 @@ export async function findSubject(subject: string, command: Command, found: Coll
     await db.destroy();
   }
 
-  const archived = new Set(decisions.map(({ id }) => id));
+  const archived = new Set(decisions.flatMap(({ id, aliases }) => [id, ...aliases]));
   const resources: KubeObject[] = [];
   try {
     const cluster = await findInCluster(subject, command, (resource) => resources.push(resource));
@@ -70,6 +77,7 @@ export async function findSubject(subject: string, command: Command, found: Coll
         if (spellings.has(decision.subject.id) && !archived.has(decision.id)) decisions.push({ ...decision, cluster });
       }
     }
+    found.pipelines.push(...reader.pipelines);
     warnOfWarnings(cluster ?? '', reader.notes());
   } catch (error) {
     if (!(error instanceof ClusterFault) || decisions.length === 0) throw error;

@@ -5,7 +5,7 @@ import { FACETS } from '../decision/filter';
 import { addClusterFlags, addDatabaseFlag, addFlag, addNoClusterFlag, repeatable } from './options';
 import { toBytes, toMilliseconds, toPort } from './values';
 
-const FILES = 'JSON, YAML, JSON Lines or a whyhere export; - is standard input';
+const FILES = "JSON, YAML, Cortex's JSON log or a whyhere export; - is standard input";
 
 // Each action loads its own code, so that `explain FILE` starts without the server or the database driver.
 
@@ -22,6 +22,8 @@ function defineServe(command: Command): void {
     new Option('--max-size <size>', 'the archive size above which the oldest go')
       .argParser(toBytes)
       .default(toBytes('20GiB'), '20GiB'),
+    new Option('--log-selector <labels>', "follow the JSON log of the scheduler's Pods with these labels"),
+    new Option('--log-namespace <name>', 'where those Pods are (default: any namespace)'),
     new Option('--auth <mode>', 'must be given to bind beyond loopback').choices(['none']),
   ]) {
     addFlag(command, option);
@@ -74,6 +76,22 @@ function defineExport(command: Command): void {
   command.action(async () => (await import('./export')).exportCommand(command.opts()));
 }
 
+function defineController(command: Command): void {
+  command.description(
+    "fill each SchedulingDecision's status, then archive and delete it; the only command that writes to a cluster",
+  );
+  addFlag(
+    command,
+    new Option('--ttl <duration>', 'how long a resource stays after its last request')
+      .argParser(toMilliseconds)
+      .default(toMilliseconds('24h'), '24h'),
+  );
+  addFlag(command, new Option('--dry-run', 'only print what would be done'));
+  addDatabaseFlag(command);
+  addClusterFlags(command);
+  command.action(async () => (await import('./controller')).controllerCommand(command));
+}
+
 export function buildProgram(): Command {
   const program = new Command('whyhere')
     .description('Explains why a scheduler put a workload where it did, or nowhere.')
@@ -84,5 +102,6 @@ export function buildProgram(): Command {
   defineExplain(program.command('explain'));
   defineImport(program.command('import'));
   defineExport(program.command('export'));
+  defineController(program.command('controller'));
   return program;
 }

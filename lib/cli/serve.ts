@@ -25,6 +25,8 @@ interface ServeFlags {
   retention: number;
   maxSize: number;
   auth?: 'none';
+  logSelector?: string;
+  logNamespace?: string;
   database?: string;
 }
 
@@ -42,11 +44,14 @@ export async function serve(files: string[], command: Command): Promise<void> {
   // On a machine with memory to spare, V8 lets garbage grow to four times the live heap before it collects.
   setFlagsFromString('--heap-growing-percent=30');
   const cluster = flags.demo ? null : await chooseCluster(command);
+  const logs = flags.logSelector === undefined ? null : { selector: flags.logSelector, namespace: flags.logNamespace };
+  if (logs && !cluster) throw new UsageError('--log-selector needs a cluster: give --kubeconfig or --in-cluster.');
+  if (!logs && flags.logNamespace !== undefined) throw new UsageError('--log-namespace needs --log-selector.');
   const hasOwnData =
     cluster !== null || files.length > 0 || (flags.database !== undefined && existsSync(flags.database));
   const demo = flags.demo === true || (flags.demoWithoutCluster === true && !hasOwnData);
   const database = demo ? createDemoArchive() : locateArchive(flags.database);
-  const settings: WorkerSettings = { database, cluster, retentionMs: flags.retention, maxBytes: flags.maxSize };
+  const settings: WorkerSettings = { database, cluster, logs, retentionMs: flags.retention, maxBytes: flags.maxSize };
 
   let startServing!: (app: Handler) => void;
   const url = await listen(flags.host, flags.port, new Promise((resolve) => (startServing = resolve))).catch(
@@ -104,7 +109,8 @@ function startIngest(settings: WorkerSettings, readsStdin: boolean): Ingest {
 }
 
 async function loadAtStart(ingest: Ingest, files: string[], demo: boolean): Promise<void> {
-  const report = (reply: ImportReply): void => {
+  const report = (reply: ImportReply | { following: string }): void => {
+    if ('following' in reply) return warn(`${reply.following}: archiving the log as it comes.`);
     if ('refusal' in reply) throw new Error(`${reply.refusal} Nothing from it was stored.`);
     warnOfWarnings(reply.result.name, reply.result);
     warn(`${reply.result.name}: ${describeImport(reply.result)}`);

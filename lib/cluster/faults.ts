@@ -1,5 +1,7 @@
 import { resourceName, type ResourceType } from '../kube/resource';
-import { ApiError } from './ApiError';
+import type { ApiClient } from './ApiClient';
+import { ApiError, hasStatus } from './ApiError';
+import { listServedKinds } from './listServedKinds';
 
 export type FaultState = 'missing' | 'forbidden' | 'unauthorized' | 'throttled' | 'unreachable' | 'failing';
 
@@ -31,7 +33,8 @@ export function describeFault(error: unknown, type: ResourceType, server: string
         : 'Check the network, the VPN and the address in the kubeconfig. whyhere reconnects by itself.',
     };
   }
-  switch (error.status) {
+  // A built-in kind is always there, so its 404 is about one object.
+  switch (error.status === 404 && type.group === '' ? 0 : error.status) {
     case 404:
       return {
         state: 'missing',
@@ -41,7 +44,7 @@ export function describeFault(error: unknown, type: ResourceType, server: string
     case 403:
       return {
         state: 'forbidden',
-        message: `Missing rights to list and watch ${resource}: ${message}.`,
+        message: `Missing rights to read ${resource}: ${message}.`,
         fix: `Bind this user to a role made with: kubectl create clusterrole whyhere --verb=get,list,watch --resource=${resource}`,
       };
     case 401:
@@ -63,4 +66,16 @@ export function describeFault(error: unknown, type: ResourceType, server: string
         fix: "Check the API server's health. whyhere tries again by itself.",
       };
   }
+}
+
+/** Without rights, a kind that is not even installed is refused too. Asking for rights to it would not help. */
+export async function diagnose(
+  error: unknown,
+  type: ResourceType,
+  client: ApiClient,
+  signal: AbortSignal,
+): Promise<Fault> {
+  const served = hasStatus(error, 403) ? await listServedKinds(client, type, signal) : null;
+  const absent = served !== null && !served.some(({ plural }) => plural === type.plural);
+  return describeFault(absent ? new ApiError(404, 'not found') : error, type, client.server);
 }

@@ -15,7 +15,8 @@ const status = (code, headers) => (response) => response.writeHead(code, headers
 /** Answers each request in turn, then holds the next watch open. */
 async function followScript(script, onChanges = async () => {}) {
   const seen = { requests: [], times: [], names: [], faults: [] };
-  const client = await standInApiServer((response, { searchParams: query }) => {
+  const client = await standInApiServer((response, { pathname, searchParams: query }) => {
+    if (!pathname.endsWith('/things')) return response.end('{"resources":[{"name":"things"}]}');
     seen.requests.push(
       query.has('watch') ? `watch ${query.get('resourceVersion')}` : `list ${query.get('continue') ?? ''}`.trim(),
     );

@@ -2,7 +2,7 @@ import type { KubeObject, ResourceType } from '../kube/resource';
 import type { ApiClient, ApiRequest } from './ApiClient';
 import { ApiError, hasStatus } from './ApiError';
 import { Backoff } from './Backoff';
-import { describeFault, HandlerError, type Fault } from './faults';
+import { diagnose, HandlerError, type Fault } from './faults';
 import { collectionPath, listPages } from './listPages';
 
 export interface Change {
@@ -98,7 +98,7 @@ export async function follow(
       cause = error;
       // A CRD installed anew has its own history, and 504 says that the server's is behind ours, as after a restore.
       if (hasStatus(error, 404, 410, 504)) version = undefined;
-      if (!hasStatus(error, 410)) follower.onFault(describeFault(error, type, client.server));
+      if (!hasStatus(error, 410)) follower.onFault(await diagnose(error, type, client, signal));
     }
     if (Date.now() - started >= HEALTHY_WATCH_MS) backoff.reset();
     if (cause !== undefined || Date.now() - started < HEALTHY_WATCH_MS) await backoff.wait(signal, cause);

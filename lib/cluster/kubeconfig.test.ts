@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { kubeconfigFor } from '../testing/apiServer';
+import { kubeconfigFor } from '../testing/kubeconfig';
 import { temporaryPath } from '../testing/archive';
 import { findKubeconfigs, loadKubeconfig, requireCluster } from './kubeconfig';
 

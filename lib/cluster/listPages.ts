@@ -10,7 +10,7 @@ export interface ListPage {
 const PAGE_SIZE = 100;
 
 export function collectionPath(type: ResourceType): string {
-  return `${groupPath(type)}/${type.plural}`;
+  return `${groupPath(type)}${type.namespace ? `/namespaces/${encodeURIComponent(type.namespace)}` : ''}/${type.plural}`;
 }
 
 /** Every page of a list. All pages share one resource version. */

@@ -16,6 +16,7 @@ export function createDecision(fields: DecisionFields): Decision {
     ordinal: 0,
     eventType: null,
     pipeline: null,
+    pipelineVersion: null,
     zone: null,
     flavor: null,
     evidence: 'recorded',
@@ -29,9 +30,13 @@ export function createDecision(fields: DecisionFields): Decision {
     steps: [],
     stepsNotRun: [],
     trimmed: [],
+    dropped: [],
     recorded: { outcome: null, ranking: [], totals: null },
     error: null,
     warnings: [],
+    notes: [],
+    richness: null,
+    draft: null,
   };
   return Object.assign(blank, fields);
 }

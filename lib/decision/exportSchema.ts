@@ -78,6 +78,7 @@ export const exportedDecisionSchema = z.object({
   source: z.string().default('export'),
   globalRequestId: text,
   ordinal: count.default(0),
+  pipelineVersion: z.object({ id: z.string(), since: timeSchema.nullable() }).nullable().default(null),
   zone: text,
   flavor: flavorSchema.nullable().default(null),
   cluster: text,
@@ -87,6 +88,8 @@ export const exportedDecisionSchema = z.object({
   error: text,
   errorKind: z.enum(ERROR_KINDS).nullish(),
   warnings: names,
+  notes: names,
+  richness: count.nullable().default(null).describe('Decides which record of an attempt is shown.'),
   offered: count.nullish().describe('Hosts at the start. A summary names fewer, or gives null.'),
   input: numbersByHost.nullish(),
   steps: z.array(stepSchema).default([]),
@@ -102,6 +105,7 @@ export const exportedDecisionSchema = z.object({
     )
     .default([]),
   trimmed: names,
+  dropped: names.describe('Hosts that were removed by a step that is not recorded.'),
   recorded: z
     .object({ outcome: text, ranking: names, totals: numbersByHost.nullish() })
     .optional()

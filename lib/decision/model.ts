@@ -80,6 +80,15 @@ export interface RecordedResult {
   totals: Float64Array | null;
 }
 
+/** A record that still needs its pipeline's configuration, and any other records of its attempt, to be whole. */
+export interface Draft {
+  /** Every step that ran is listed, so a configured step that is not listed did not run. */
+  listsAllSteps: boolean;
+  listsWeighersInOrder: boolean;
+  /** Warnings about the attempt itself, which hold even if another record of it is shown. */
+  sharedWarnings: string[];
+}
+
 /** One scheduling attempt, whichever scheduler made it. NaN in a column means "not recorded". */
 export interface Decision {
   id: string;
@@ -94,6 +103,8 @@ export interface Decision {
   ordinal: number;
   eventType: string | null;
   pipeline: string | null;
+  /** The configuration that its steps were described from. `since` is null where that is undated. */
+  pipelineVersion: { id: string; since: string | null } | null;
   zone: string | null;
   flavor: Flavor | null;
   evidence: Evidence;
@@ -111,7 +122,15 @@ export interface Decision {
   stepsNotRun: StepNotRun[];
   /** Positions of hosts that survived every step but were cut from the scheduler's reply. */
   trimmed: number[];
+  /** Positions of hosts that some step removed, where the record does not say which. */
+  dropped: number[];
   recorded: RecordedResult;
   error: DecisionError | null;
+  /** Reasons to distrust the verdict. */
   warnings: string[];
+  /** What else to know about this record, such as what it lacks. */
+  notes: string[];
+  /** Among records of one attempt, the highest is shown. Null for a record that is never merged with others. */
+  richness: number | null;
+  draft: Draft | null;
 }

@@ -13,14 +13,21 @@ export function parseRecord<T>(schema: z.ZodType<T>, value: unknown): T {
   throw new InvalidRecord(`${field}: ${issue.message.replace(/^Invalid \w+: /, '')}`);
 }
 
-/** An object whose field names may be typed in any letter case. Ignoring `Activations` would remove every host. */
+/**
+ * An object whose field names may be typed in any letter case, and where a singular for a plural is an error.
+ * Ignoring `Activations` or `activation` would remove every host.
+ */
 export function caseless<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.output<z.ZodObject<Shape>>> {
   const spellings = new Map(Object.keys(shape).map((name) => [name.toLowerCase(), name]));
-  const respell = (value: unknown): unknown => {
+  const respell = (value: unknown, context: z.RefinementCtx): unknown => {
     if (!isObject(value)) return value;
     let respelled = value;
     for (const key of Object.keys(value)) {
-      const name = Object.hasOwn(shape, key) ? undefined : spellings.get(key.toLowerCase());
+      if (Object.hasOwn(shape, key)) continue;
+      const name = spellings.get(key.toLowerCase());
+      const meant = spellings.get(`${key.toLowerCase()}s`) ?? spellings.get(key.toLowerCase().replace(/s$/, ''));
+      if (name === undefined && meant !== undefined && value[meant] === undefined)
+        context.addIssue(`has "${key}" where "${meant}" belongs`);
       if (name !== undefined && !Object.hasOwn(value, name)) respelled = { ...respelled, [name]: value[key] };
     }
     return respelled;

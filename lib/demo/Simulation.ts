@@ -7,6 +7,7 @@ export interface Run extends Request {
   requestId: string;
   time: number;
   offered: Host[];
+  freeMb: number[];
   weights: number[];
   kept: boolean[][];
   activations: number[][];
@@ -22,6 +23,7 @@ export class Simulation {
   readonly random = new Random(SEED);
   readonly hosts = buildFleet(this.random);
   readonly runs: Run[] = [];
+  generalPurpose = GENERAL_PURPOSE;
 
   newVm(size: Size, zone: string): Vm {
     return { id: this.random.uuid(), size, zone, host: null };
@@ -29,7 +31,7 @@ export class Simulation {
 
   schedule(vm: Vm, time: number, event: DemoEvent, choices: { pipeline?: DemoPipeline; offered?: Host[] } = {}): void {
     const { random } = this;
-    const { pipeline = vm.size.role === 'hana' ? HANA : GENERAL_PURPOSE, offered = this.preselect(vm) } = choices;
+    const { pipeline = vm.size.role === 'hana' ? HANA : this.generalPurpose, offered = this.preselect(vm) } = choices;
     const inZone = this.hosts.filter(({ zone }) => zone === vm.zone);
     const groupBlock = choices.offered === undefined && random.chance(0.2) ? random.pick(inZone).buildingBlock : null;
     const request: Request = { vm: { ...vm }, event, pipeline, groupBlock };
@@ -46,6 +48,7 @@ export class Simulation {
       requestId: `req-${random.uuid()}`,
       time,
       offered,
+      freeMb: offered.map((host) => host.memoryMb - host.usedMb),
       weights,
       kept,
       activations,

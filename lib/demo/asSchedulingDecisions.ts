@@ -1,5 +1,6 @@
 import { toIso } from '../decision/time';
 import type { KubeObject } from '../kube/resource';
+import { groupByVm } from './asResources';
 import type { Run } from './Simulation';
 
 function toEntry({ requestId, time, event, vm, pipeline, offered, weights, kept, activations }: Run): KubeObject {
@@ -30,9 +31,7 @@ function toEntry({ requestId, time, event, vm, pipeline, offered, weights, kept,
 }
 
 export function* asSchedulingDecisions(runs: Run[]): Generator<KubeObject> {
-  const runsByVm = new Map<string, Run[]>();
-  for (const run of runs) runsByVm.set(run.vm.id, [...(runsByVm.get(run.vm.id) ?? []), run]);
-  for (const [name, ownRuns] of runsByVm) {
+  for (const [name, ownRuns] of groupByVm(runs)) {
     yield {
       apiVersion: 'decisions.cortex/v1alpha1',
       kind: 'SchedulingDecision',

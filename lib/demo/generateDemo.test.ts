@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { explain } from '../explain/explain';
 import { traceHostChain } from '../explain/traceHostChain';
-import { readText } from '../testing/builders';
+import { readText, resolveAll } from '../testing/builders';
 import { generateDemo } from './generateDemo';
 
 const NOW = Date.parse('2026-06-01T12:00:00Z');
@@ -9,7 +9,10 @@ const NOW = Date.parse('2026-06-01T12:00:00Z');
 it('is seeded, reads without a warning, and has ties, failures, a loop and a hot host', async () => {
   const text = [...generateDemo(NOW)].join('');
   expect([...generateDemo(NOW)].join('') === text).toBe(true);
-  const { decisions, warningCount } = await readText(text);
+  const { warningCount, ...read } = await readText(text);
+  const decisions = resolveAll(read).sort((a, b) => Date.parse(a.requestedAt) - Date.parse(b.requestedAt));
+  expect(new Set(decisions.map(({ evidence }) => evidence))).toEqual(new Set(['recorded', 'summary']));
+  expect(decisions.flatMap(({ warnings }) => warnings)).toEqual([]);
   expect(warningCount).toBe(0);
 
   const attempts = decisions.map((decision) => {

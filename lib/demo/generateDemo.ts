@@ -1,9 +1,32 @@
-import { MINUTE } from '../decision/time';
+import { DAY, HOUR, MINUTE } from '../decision/time';
+import type { KubeObject } from '../kube/resource';
+import { asLogLines } from './asLog';
+import { asHistories, asPipeline } from './asResources';
 import { asSchedulingDecisions } from './asSchedulingDecisions';
 import { simulateWeek } from './simulateWeek';
 
+/** The fleet upgrades Cortex midweek, and only some hours later does anyone collect its log. */
+function* records(end: number): Generator<KubeObject> {
+  const runs = simulateWeek(end);
+  const upgrade = end - 4.5 * DAY;
+  const upgraded = runs.filter(({ time }) => time >= upgrade);
+  for (const pipeline of new Set(upgraded.map((run) => run.pipeline))) {
+    const isEdit = upgraded.find((run) => run.pipeline.name === pipeline.name)!.pipeline !== pipeline;
+    yield asPipeline(pipeline, isEdit ? upgraded.find((run) => run.pipeline === pipeline)!.time : upgrade);
+  }
+  yield* asSchedulingDecisions(runs.filter(({ time }) => time < upgrade));
+  yield* asHistories(upgraded);
+  for (const run of upgraded) if (run.time >= upgrade + 12 * HOUR) yield* asLogLines(run);
+}
+
 /** An invented Nova fleet's last week, as the JSON Lines that a real one would give. Only its times depend on `now`. */
 export function* generateDemo(now: number): Generator<string> {
-  for (const resource of asSchedulingDecisions(simulateWeek(Math.floor(now / MINUTE) * MINUTE)))
-    yield `${JSON.stringify(resource)}\n`;
+  let text = '';
+  for (const record of records(Math.floor(now / MINUTE) * MINUTE)) {
+    text += `${JSON.stringify(record)}\n`;
+    if (text.length < 65_536) continue;
+    yield text;
+    text = '';
+  }
+  yield text;
 }

@@ -101,6 +101,11 @@ export const GENERAL_PURPOSE: DemoPipeline = {
   weighers: [PREFER_SMALLER, SOFT_AFFINITY, AVOID_CONTENTION, binpack(-1)],
 };
 
+export const SPREADING_HARDER: DemoPipeline = {
+  ...GENERAL_PURPOSE,
+  weighers: [...GENERAL_PURPOSE.weighers.slice(0, -1), binpack(-1.5)],
+};
+
 export const HANA: DemoPipeline = {
   name: 'hana-bin-packing',
   usesInput: true,

@@ -1,6 +1,6 @@
 import { DAY, HOUR, MINUTE, SECOND } from '../decision/time';
 import { GENERAL_SIZES, GPU_SIZE, HANA_SIZES, OVERSIZE, ZONES, type Vm } from './fleet';
-import { RESERVATIONS } from './pipelines';
+import { RESERVATIONS, SPREADING_HARDER } from './pipelines';
 import { Simulation, type Run } from './Simulation';
 
 type Happening = [at: number, happen: (time: number) => void];
@@ -10,8 +10,8 @@ const WEEK = 7 * DAY;
 /** A week of requests up to `end`: ordinary traffic, with the incidents that an SRE would come looking for. */
 export function simulateWeek(end: number): Run[] {
   const simulation = new Simulation();
-  const happenings = [traffic, hotHost, pingPong, gpuMaintenance, oversizedFlavor, emptyOffer].flatMap((story) =>
-    story(simulation),
+  const happenings = [traffic, retuning, hotHost, pingPong, gpuMaintenance, oversizedFlavor, emptyOffer].flatMap(
+    (story) => story(simulation),
   );
   for (const [at, happen] of happenings.sort(([a], [b]) => a - b))
     happen(end - WEEK + Math.floor(at / SECOND) * SECOND);
@@ -42,6 +42,11 @@ function traffic(simulation: Simulation): Happening[] {
     happenings.push([at, request]);
   }
   return happenings;
+}
+
+/** An operator turns up the spreading. */
+function retuning(simulation: Simulation): Happening[] {
+  return [[4.5 * DAY, () => (simulation.generalPurpose = SPREADING_HARDER)]];
 }
 
 /** A host's metrics stop, so the weighers take it for idle and send it VM after VM. */

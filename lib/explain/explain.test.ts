@@ -83,7 +83,7 @@ describe('the verdict', () => {
   it.each([
     [{ a: 1 }, [], 'a ranked first as the only candidate: no other host was offered.'],
     [{ a: 0, b: 1, c: 1 }, [['f', { a: 0 }]], 'a ranked first as the only candidate left of 3: f removed 2.'],
-    [{ a: 1, b: 0 }, [], 'a ranked first by 1.00 over b; the input alone decided, as no step ran.'],
+    [{ a: 1, b: 0 }, [], 'a ranked first by 1.00 over b; the input alone decided.'],
     [
       { a: 0.3, b: 0.1 },
       [['w', { a: 0, b: 0 }]],
@@ -92,7 +92,12 @@ describe('the verdict', () => {
     [
       { a: 0, b: 0 },
       [['w', { a: 0, b: 0.001 }]],
-      'b ranked first by 0.001 over a, a close call; without w (+0.001), a would tie with it.',
+      'b ranked first by 0.001 over a, a close call; without w, a would gain 0.001 and tie with it.',
+    ],
+    [
+      { a: 1, b: 1 },
+      [['w', { a: 0.5, b: 0 }]],
+      'a ranked first by 0.50 over b; without w, b would gain 0.50 and tie with it.',
     ],
     [
       { a: 1, b: 0, c: 2 },
@@ -178,7 +183,7 @@ describe('why not', () => {
   it('forgives case and spaces only where one host fits', () => {
     expect(ask(decisionOf({ a: 1, b: 0 }), ' B ').status).toBe('outscored');
     expect(ask(decisionOf({ Ab: 1, aB: 0 }), 'ab').answer).toContain(
-      'never offered: it is not among the 2 hosts that the scheduler was given. Similar names: Ab and aB.',
+      'never offered under exactly that name. Similar names: Ab and aB.',
     );
   });
 

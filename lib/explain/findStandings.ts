@@ -1,7 +1,7 @@
 import { Mark, type Decision, type Outcome } from '../decision/model';
 import { isPlacement } from '../decision/outcome';
 import { certaintyOfGap } from './certainty';
-import { SURVIVED, type Standings } from './types';
+import { DROPPED, SURVIVED, type Standings } from './types';
 
 /** The position of the highest known score, the lowest position among equals. */
 export function findBest(scores: Float64Array, except = -1): number | null {
@@ -16,12 +16,16 @@ export function findBest(scores: Float64Array, except = -1): number | null {
   return best;
 }
 
-type Totals = Pick<Standings, 'finalScores' | 'removedBy' | 'removedCounts'>;
+type Totals = Pick<Standings, 'finalScores' | 'removedBy' | 'removedCounts' | 'splitKnown'>;
+
+/** Far above the rounding of a recomputed tanh, and far below what any step adds. */
+const SPLIT_TOLERANCE = 1e-6;
 
 /** Adds in step order, which repeats the scheduler's arithmetic bit for bit. */
-function addUp({ input, steps, recorded }: Decision): Totals {
+function addUp({ input, steps, dropped, recorded }: Decision): Totals {
   const finalScores = input.slice();
   const removedBy = new Int16Array(input.length).fill(SURVIVED);
+  for (const host of dropped) [removedBy[host], finalScores[host]] = [DROPPED, NaN];
   const removedCounts = steps.map(({ marks, scores, unnamedRejections }, step) => {
     let removed = unnamedRejections;
     for (let host = 0; host < marks.length; host++) {
@@ -34,10 +38,14 @@ function addUp({ input, steps, recorded }: Decision): Totals {
     }
     return removed;
   });
-  recorded.totals?.forEach((total, host) => {
-    if (!Number.isNaN(total) && removedBy[host] === SURVIVED) finalScores[host] = total;
-  });
-  return { finalScores, removedBy, removedCounts };
+  let splitKnown = true;
+  for (let host = 0; host < removedBy.length; host++) {
+    if (removedBy[host] !== SURVIVED) continue;
+    const computed = finalScores[host];
+    if (recorded.totals && !Number.isNaN(recorded.totals[host])) finalScores[host] = recorded.totals[host];
+    splitKnown &&= Math.abs(finalScores[host] - computed) <= SPLIT_TOLERANCE;
+  }
+  return { finalScores, removedBy, removedCounts, splitKnown };
 }
 
 function findOutcome(decision: Decision, survivorCount: number | null, winner: number | null): Outcome {
@@ -49,10 +57,12 @@ function findOutcome(decision: Decision, survivorCount: number | null, winner: n
 }
 
 export function findStandings(decision: Decision): Standings {
-  const { finalScores, removedBy, removedCounts } = addUp(decision);
+  const { finalScores, removedBy, removedCounts, splitKnown } = addUp(decision);
   const { ranking } = decision.recorded;
   const survivorCount =
-    decision.offered === null ? null : removedCounts.reduce((left, removed) => left - removed, decision.offered);
+    decision.offered === null
+      ? null
+      : removedCounts.reduce((left, removed) => left - removed, decision.offered - decision.dropped.length);
 
   let scored = 0;
   for (let host = 0; host < finalScores.length; host++) if (!Number.isNaN(finalScores[host])) scored++;
@@ -67,6 +77,7 @@ export function findStandings(decision: Decision): Standings {
     finalScores,
     removedBy,
     removedCounts,
+    splitKnown,
     outcome,
     survivorCount,
     winner,
@@ -79,7 +90,8 @@ export function findStandings(decision: Decision): Standings {
   };
   if (winner === null) {
     const last = removedCounts.findLastIndex((removed) => removed > 0);
-    if (outcome === 'no-host' && survivorCount === 0 && last >= 0) standings.lastRemovingStep = last;
+    if (outcome === 'no-host' && survivorCount === 0 && last >= 0 && decision.dropped.length === 0)
+      standings.lastRemovingStep = last;
     return standings;
   }
 

@@ -1,5 +1,5 @@
 import { Mark, type Decision } from '../decision/model';
-import { SURVIVED, type Standings, type WithoutStep } from './types';
+import { DROPPED, SURVIVED, type Standings, type WithoutStep } from './types';
 
 interface Tally {
   /** Every score that a host was given, whether or not it was removed. */
@@ -76,9 +76,9 @@ export function leaveOneOut(decision: Decision, standings: Standings): WithoutSt
   const returning: number[][] = decision.steps.map(() => []);
   for (let host = 0; host < sums.length; host++) {
     if (removedBy[host] === SURVIVED) survivors.push(host);
-    else if (rejections[host] === 1) returning[removedBy[host]].push(host);
+    else if (rejections[host] === 1 && removedBy[host] !== DROPPED) returning[removedBy[host]].push(host);
   }
-  const splitKnown = standings.overruled === null && survivors.every((host) => !Number.isNaN(sums[host]));
+  const splitKnown = standings.splitKnown && standings.overruled === null;
   // A recorded winner keeps its place in a tie, as it did in the real run.
   const favoured = decision.recorded.ranking.at(0);
   const contenders = withoutTwins(decision, sums, survivors, favoured);
@@ -89,8 +89,11 @@ export function leaveOneOut(decision: Decision, standings: Standings): WithoutSt
 
     let winner: number | null = null;
     let top = -Infinity;
+    let level: number | null = null;
+    const own = actual === null ? NaN : addWithout(decision, actual, step);
     for (const host of shortlist(pool, sums, scores, slack)) {
       const score = scores[host] === 0 ? sums[host] : addWithout(decision, host, step);
+      if (score === own && standings.finalScores[host] !== standings.finalScores[actual!]) level ??= host;
       if (score > top || (score === top && winner !== favoured && (host === favoured || host < winner!))) {
         top = score;
         winner = host;
@@ -101,7 +104,7 @@ export function leaveOneOut(decision: Decision, standings: Standings): WithoutSt
     const unseenHosts = returning[step].filter(
       (host) => !isKnown(host) && !(unseen[host] === UNSEEN_BY_FILTERS && addWithout(decision, host, step) < top),
     );
-    const tie = winner !== actual && actual !== null && addWithout(decision, actual, step) === top;
-    return { winner, tie, unseenHosts };
+    const rival = winner === actual ? level : winner;
+    return { winner, rival, tie: rival !== null && own === top, unseenHosts };
   });
 }

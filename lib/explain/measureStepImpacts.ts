@@ -1,12 +1,13 @@
 import { Mark, type Decision } from '../decision/model';
 import type { Standings, StepImpact } from './types';
 
-export function measureStepImpacts({ input, steps }: Decision, standings: Standings): StepImpact[] {
+export function measureStepImpacts({ input, steps, dropped }: Decision, standings: Standings): StepImpact[] {
   const { winner, removedBy, removedCounts } = standings;
   if (winner === null) return [];
 
   // A removed host sinks to -Infinity, so "nobody is above the winner" is one comparison a host.
   const running = input.slice();
+  for (const host of dropped) if (host !== winner) running[host] = -Infinity;
   const isFirst = (): boolean => {
     const own = running[winner];
     for (let host = 0; host < running.length; host++) if (!(running[host] <= own)) return false;

@@ -1,4 +1,5 @@
-import type { Decision } from '../decision/model';
+import { findHost } from '../decision/hosts';
+import { Mark, type Decision } from '../decision/model';
 import { hostsRemovedBy, rankSurvivors } from './hostFacts';
 import { eventLabel, multiplierLabel, notRunLabel, subjectLabel } from './labels';
 import type { Explanation } from './types';
@@ -52,10 +53,18 @@ export function buildReport(
     whyNot: whyNotHost ? whyNot(decision, explanation, whyNotHost).answer : null,
     tables,
     notes: [
+      ...(brief ? [] : [...decision.notes, ...describeRejecters(decision, whyNotHost)]),
       ...decision.stepsNotRun.map((step) => `${step.name} did not run (${notRunLabel(step)}).`),
       ...(hasUnknowns ? [`${UNKNOWN} means not recorded.`] : []),
     ],
   };
+}
+
+function describeRejecters({ hosts, steps }: Decision, name?: string | null): string[] {
+  const host = name ? findHost(hosts, name) : -1;
+  return steps.flatMap((step) =>
+    step.marks[host] === Mark.Rejected && step.description ? `${step.name}: ${step.description}` : [],
+  );
 }
 
 function cell(value: number, format: (value: number) => string): string {

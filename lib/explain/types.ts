@@ -13,7 +13,8 @@ export interface StepImpact {
 export interface WithoutStep {
   /** The best of the hosts whose scores are known. */
   winner: number | null;
-  /** That host merely draws level with the actual winner. */
+  /** Who takes over from the actual winner, or else draws level with it. */
+  rival: number | null;
   tie: boolean;
   /** Hosts that would come back, and could win, but that later steps never saw. */
   unseenHosts: number[];
@@ -24,10 +25,12 @@ export interface Standings {
   outcome: Outcome;
   /** NaN for a removed host, and for a survivor whose score was not recorded. */
   finalScores: Float64Array;
-  /** The first step that rejects each host, or `SURVIVED`. */
+  /** The first step that rejects each host, `SURVIVED` or `DROPPED`. */
   removedBy: Int16Array;
   /** How many hosts each step removed, unnamed ones included. */
   removedCounts: number[];
+  /** Whether the input and the steps' scores add up to every survivor's final score. */
+  splitKnown: boolean;
   /** Null where the record does not say how many hosts there were. */
   survivorCount: number | null;
   winner: number | null;
@@ -54,3 +57,5 @@ export interface Explanation extends Findings {
 }
 
 export const SURVIVED = -1;
+/** Removed by a step that the record does not name. */
+export const DROPPED = -2;

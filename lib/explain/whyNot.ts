@@ -57,7 +57,7 @@ export function whyNot(decision: Decision, explanation: Explanation, typedName: 
     rank: ranked ? rankSurvivors(decision, explanation).indexOf(host) + 1 : null,
     deficit: Number.isNaN(deficit) ? null : deficit,
     rejections: [],
-    parts: parts.some(({ lead }) => Number.isNaN(lead)) ? [] : parts,
+    parts: explanation.splitKnown ? parts : [],
   };
   return { ...facts, answer: explainSurvivor(decision, explanation, facts) };
 }
@@ -75,22 +75,29 @@ function explainAbsence({ hosts, offered }: Decision, name: string): Pick<WhyNot
   if (offered === null || offered > hosts.length) {
     const extent =
       offered === null
-        ? 'it does not list the hosts that were offered'
-        : `it names only ${formatCount(hosts.length)} of the ${counted(offered, 'host')} offered`;
-    return { status: 'not-recorded', answer: `What happened to ${name} is not recorded: ${extent}.` };
+        ? 'does not list the hosts that were offered'
+        : `names only ${formatCount(hosts.length)} of the ${counted(offered, 'host')} offered`;
+    return { status: 'not-recorded', answer: `What happened to ${name} is not recorded: the record ${extent}.` };
   }
   const part = name.trim().toLowerCase();
   const similar = hosts.filter((host) => host.toLowerCase().includes(part));
   const field =
     offered === 0 ? 'no host was' : `it is not among the ${counted(offered, 'host')} that the scheduler was given`;
-  const hint = similar.length > 0 ? ` Similar names: ${listOf(similar)}.` : '';
-  return { status: 'never-offered', answer: `${name} was never offered: ${field}.${hint}` };
+  const reason = similar.length > 0 ? ` under exactly that name. Similar names: ${listOf(similar)}` : `: ${field}`;
+  return { status: 'never-offered', answer: `${name} was never offered${reason}.` };
 }
 
-function explainRejection({ hosts, steps }: Decision, host: number, rejections: WhyNot['rejections']): string {
+function explainRejection(
+  { hosts, steps, evidence }: Decision,
+  host: number,
+  rejections: WhyNot['rejections'],
+): string {
+  if (rejections.length === 0) return `${hosts[host]} was rejected, but by which step is not recorded.`;
   const [first, ...later] = rejections.map(({ step, reasons }) => {
-    const why = reasons.length > 0 ? `: ${reasons.join('; ')}` : '';
-    return `${steps[step].name} (step ${step + 1} of ${steps.length}${why})`;
+    // A summary lists only the steps that removed hosts, so positions would mislead.
+    const place = evidence === 'summary' ? '' : `step ${step + 1} of ${steps.length}`;
+    const details = [place, reasons.join('; ')].filter(Boolean).join(': ');
+    return details === '' ? steps[step].name : `${steps[step].name} (${details})`;
   });
   const also = later.length > 0 ? `, and also by ${listOf(later, later.length)}` : '';
   const unseen = steps.some(({ marks }) => marks[host] === Mark.NotShown) ? ' Later steps never saw it.' : '';

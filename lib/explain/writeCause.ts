@@ -1,32 +1,34 @@
 import { Mark, type Decision } from '../decision/model';
 import { nameOfPart, splitLead, stepLabel, stepsRejecting } from './hostFacts';
-import { SURVIVED, type Findings } from './types';
-import { formatDelta, listOf } from './words';
+import { DROPPED, SURVIVED, type Findings } from './types';
+import { formatDelta, formatScore, listOf } from './words';
 
-/** The critical step that matters most: one that outscored a rival before one that removed it, then the widest margin. */
+/** The step that matters most: one that outscored a rival, else one that removed it, else one that broke a tie. */
 export function findDecisiveStep({ steps }: Decision, findings: Findings): number | null {
   let decisive: number | null = null;
   let widest = -Infinity;
-  for (const position of findings.criticalSteps) {
-    const { winner: rival, tie } = findings.withoutStep[position];
+  for (const [position, { rival, tie }] of findings.withoutStep.entries()) {
+    if (rival === null || findings.winner === null) continue;
     const { marks, scores } = steps[position];
-    const margin = tie ? -1 : marks[rival!] === Mark.Rejected ? 0 : scores[findings.winner!] - scores[rival!];
+    const margin = tie ? -1 : marks[rival] === Mark.Rejected ? 0 : scores[findings.winner] - scores[rival];
     if (margin > widest) [decisive, widest] = [position, margin];
   }
   return decisive;
 }
 
-/** The verdict's second half: why the winner is ahead. A number in brackets is its gain on the rival. */
+/** The verdict's second half: why the winner is ahead. */
 export function writeCause(decision: Decision, findings: Findings, winner: number, runnerUp: number): string {
   const { hosts, steps, input } = decision;
   const decisive = findDecisiveStep(decision, findings);
   if (decisive !== null) return describeDecisiveStep(decision, findings, winner, decisive);
 
   const parts = splitLead(decision, winner, runnerUp);
-  if (parts.some(({ lead }) => Number.isNaN(lead))) return 'how the steps share that lead is not known';
+  if (!findings.splitKnown) return "the lead's split among the steps is not known";
 
   const favourite = findings.inputFavourite!;
   if (findings.removedBy[favourite] !== SURVIVED && input[favourite] > input[winner]) {
+    if (findings.removedBy[favourite] === DROPPED)
+      return `the input favoured ${hosts[favourite]}, which an unrecorded step removed`;
     const rejecters = listOf(stepsRejecting(decision, favourite).map((step) => stepLabel(steps, step)));
     const unscored = findings.withoutStep[findings.removedBy[favourite]].unseenHosts.includes(favourite);
     return `the input favoured ${hosts[favourite]}, which ${rejecters} rejected${unscored ? ' before later steps could score it' : ''}`;
@@ -37,9 +39,7 @@ export function writeCause(decision: Decision, findings: Findings, winner: numbe
   if (findings.undecidableSteps.length > 0) {
     return `${source}, and whether a rejected host would have beaten it is unknown`;
   }
-  return steps.length === 0
-    ? 'the input alone decided, as no step ran'
-    : `${source}, and no single step changes the winner`;
+  return steps.length === 0 ? 'the input alone decided' : `${source}, and no single step changes the winner`;
 }
 
 function describeDecisiveStep(
@@ -48,11 +48,11 @@ function describeDecisiveStep(
   winner: number,
   position: number,
 ): string {
-  const { winner: rival, tie, unseenHosts } = findings.withoutStep[position];
+  const { rival, tie, unseenHosts } = findings.withoutStep[position];
   const { marks, scores } = steps[position];
   const step = stepLabel(steps, position);
   const result = tie ? 'tie with it' : unseenHosts.length > 0 ? 'beat it' : 'be first';
   return marks[rival!] === Mark.Rejected
     ? `${step} rejected ${hosts[rival!]}, which would otherwise ${result}`
-    : `without ${step} (${formatDelta(scores[winner] - scores[rival!])}), ${hosts[rival!]} would ${result}`;
+    : `without ${step}, ${hosts[rival!]} would gain ${formatScore(scores[winner] - scores[rival!])} and ${result}`;
 }

@@ -21,7 +21,7 @@ function withWinner(decision: Decision, findings: Findings, winner: number): str
     const conflict =
       findings.removedBy[winner] === SURVIVED
         ? `its numbers put ${hosts[overruled]} ahead by ${formatScore(finalScores[overruled] - finalScores[winner])}`
-        : `${stepLabel(decision.steps, findings.removedBy[winner])} rejects it and the numbers favour ${hosts[overruled]}`;
+        : `a step rejects it and the numbers favour ${hosts[overruled]}`;
     return `${name} ${ranked} according to the record, although ${conflict}`;
   }
   if (tiedWith.length > 0) {
@@ -43,14 +43,15 @@ function withWinner(decision: Decision, findings: Findings, winner: number): str
   return `${name} ${ranked} ${margin}; ${writeCause(decision, findings, winner, runnerUp)}`;
 }
 
-function nameRemovers({ steps }: Decision, { removedCounts }: Findings): string {
+function nameRemovers({ steps, dropped }: Decision, { removedCounts }: Findings): string {
   const removers = removedCounts
     .flatMap((removed, step) => (removed > 0 ? { removed, step } : []))
     .sort((a, b) => b.removed - a.removed);
   const named = removers.slice(0, removers.length > 3 ? 2 : 3);
   const parts = named.map(({ step, removed }) => `${stepLabel(steps, step)} removed ${formatCount(removed)}`);
   if (named.length < removers.length) parts.push(`${removers.length - named.length} other steps the rest`);
-  return listOf(parts);
+  if (dropped.length > 0) parts.push(`unrecorded steps removed ${formatCount(dropped.length)}`);
+  return listOf(parts, parts.length);
 }
 
 function withoutWinner(decision: Decision, findings: Findings): string {

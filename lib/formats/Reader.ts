@@ -1,10 +1,12 @@
+import type { PipelineVersion } from '../decision/attempt/pipeline';
 import { isObject } from '../decision/HostColumns';
 import { InvalidRecord } from '../decision/InvalidRecord';
 import type { Decision } from '../decision/model';
 import { subjectLabel } from '../explain/labels';
 import { isOfType } from '../kube/resource';
 import type { Document } from './documents/Unwrapper';
-import { FORMATS } from './index';
+import type { LogLine } from './Format';
+import { createLogAssembler, FORMATS } from './index';
 import { looksExported, readExportedDecision } from './whyhere/readExportedDecision';
 
 export interface ReadingNotes {
@@ -17,17 +19,62 @@ export interface ReadingNotes {
 const MOST_NOTES = 50;
 const LONGEST_NOTE = 500;
 
+const LINE_SIZE_GUESS = 2000;
+
+function isLogLine(value: unknown): value is LogLine {
+  return isObject(value) && typeof value.msg === 'string' && typeof value.time === 'string';
+}
+
 /** Hands each document of one input to its format, and keeps count of what gave no decision. */
 export class Reader {
+  readonly pipelines: PipelineVersion[] = [];
+  private readonly log = createLogAssembler();
   private readonly skipped = new Map<string, number>();
   private readonly warnings: string[] = [];
   private warningCount = 0;
   private documentCount = 0;
 
-  *read(document: Document): Generator<Decision> {
+  read(document: Document): Iterable<Decision> {
     this.documentCount++;
+    const { value, size = LINE_SIZE_GUESS, stream = '' } = document;
+    if (value === undefined) return this.skip('lines that are not JSON, or are cut off');
+    if (!isLogLine(value)) return this.checked(() => this.dispatch(document));
+    const finished = this.log.take(value, size, stream) ?? this.skip('log lines about other things');
+    return finished.length === 0 ? finished : this.checked(() => finished);
+  }
+
+  /** The runs that a log has finished, for a caller that is waiting for more of it. */
+  pause(now: number, { quiet = false } = {}): Iterable<Decision> {
+    return this.checked(() => this.log.pause(now, quiet));
+  }
+
+  /** Whatever is still waiting for more lines. */
+  end(): Iterable<Decision> {
+    return this.checked(() => this.log.end());
+  }
+
+  addPipeline(version: PipelineVersion): void {
+    this.pipelines.push(version);
+  }
+
+  warn(message: string): void {
+    if (this.warningCount++ < MOST_NOTES) this.warnings.push(message.slice(0, LONGEST_NOTE));
+  }
+
+  /** For a reader that never ends: the warnings since the last call. */
+  takeWarnings(): string[] {
+    this.warningCount = 0;
+    return this.warnings.splice(0);
+  }
+
+  notes(): ReadingNotes {
+    const skipped = [...this.skipped].map(([kind, count]) => ({ kind, count }));
+    return { skipped, warnings: this.warnings, warningCount: this.warningCount };
+  }
+
+  private *checked(read: () => Iterable<Decision>): Generator<Decision> {
     try {
-      for (const decision of this.dispatch(document)) {
+      for (const decision of read()) {
         if (decision.error?.kind === 'invalid-record') {
           this.warn(`${subjectLabel(decision)}, ${decision.requestId ?? decision.id}: ${decision.error.message}`);
         }
@@ -39,22 +86,16 @@ export class Reader {
     }
   }
 
-  warn(message: string): void {
-    if (this.warningCount++ < MOST_NOTES) this.warnings.push(message.slice(0, LONGEST_NOTE));
-  }
-
-  notes(): ReadingNotes {
-    const skipped = [...this.skipped].map(([kind, count]) => ({ kind, count }));
-    return { skipped, warnings: this.warnings, warningCount: this.warningCount };
-  }
-
   private dispatch({ value, exported }: Document): Iterable<Decision> {
     if (exported || looksExported(value)) return [readExportedDecision(value)];
     if (isObject(value)) {
       const format = FORMATS.find(({ resources }) => resources.some((type) => isOfType(value, type)));
       if (format) return format.read(value, this);
     }
-    const named = isObject(value) && typeof value.kind === 'string' ? value.kind.slice(0, 63) : 'without a kind';
+    return this.skip(isObject(value) && typeof value.kind === 'string' ? value.kind.slice(0, 63) : 'without a kind');
+  }
+
+  private skip(named: string): Decision[] {
     const kind = this.skipped.has(named) || this.skipped.size < MOST_NOTES ? named : 'of other kinds';
     this.skipped.set(kind, (this.skipped.get(kind) ?? 0) + 1);
     return [];

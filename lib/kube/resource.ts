@@ -4,6 +4,8 @@ export interface ResourceType {
   version: string;
   plural: string;
   kind: string;
+  /** Narrows a namespaced kind to one namespace. */
+  namespace?: string;
 }
 
 export type KubeObject = Record<string, unknown>;

@@ -5,17 +5,9 @@ import type { AddressInfo } from 'node:net';
 import { onTestFinished } from 'vitest';
 import { ApiClient } from '../cluster/ApiClient';
 import { temporaryPath } from './archive';
+import { kubeconfigFor } from './kubeconfig';
 
 export type Answer = (response: ServerResponse, url: URL) => unknown;
-
-export function kubeconfigFor(port: number, name = 'stand-in'): string {
-  return JSON.stringify({
-    'current-context': name,
-    clusters: [{ name, cluster: { server: `http://127.0.0.1:${port}` } }],
-    users: [{ name, user: { token: 'test' } }],
-    contexts: [{ name, context: { cluster: name, user: name } }],
-  });
-}
 
 /** A stand-in for faults that a real API server will not produce on demand. */
 export async function standInApiServer(answer: Answer): Promise<ApiClient> {

@@ -3,9 +3,11 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { sql } from 'kysely';
 import { onTestFinished } from 'vitest';
+import { ImportWriter } from '../archive/ImportWriter';
 import { streamDecisions } from '../archive/list';
 import { openForWriting } from '../archive/open';
 import type { Db } from '../archive/tables';
+import type { PipelineVersion } from '../decision/attempt/pipeline';
 import type { Decision } from '../decision/model';
 
 export function temporaryPath(): string {
@@ -25,4 +27,16 @@ export async function allDecisions(db: Db): Promise<Decision[]> {
   const decisions: Decision[] = [];
   for await (const decision of streamDecisions(db, {})) decisions.push(decision);
   return decisions;
+}
+
+export async function importAll(
+  db: Db,
+  name: string,
+  read: { decisions: Decision[]; pipelines: PipelineVersion[] },
+  now = 0,
+): Promise<{ importId: number }> {
+  const writer = await ImportWriter.begin(db, name, name, now);
+  await writer.addPipelines(read.pipelines);
+  await writer.add(read.decisions, now);
+  return writer.finish({});
 }

@@ -1,3 +1,5 @@
+import { Collection } from '../cli/Collection';
+import type { PipelineVersion } from '../decision/attempt/pipeline';
 import type { Decision } from '../decision/model';
 import { readDocuments } from '../formats/documents/readDocuments';
 import { Reader, type ReadingNotes } from '../formats/Reader';
@@ -39,14 +41,38 @@ export function exported(fields: KubeObject): KubeObject {
   return { id: 'd1', subject: { kind: 'vm', id: 'vm-1' }, requestedAt: '2026-03-01T10:00:00Z', steps: [], ...fields };
 }
 
-export async function readText(text: string, chunkSize = 65_536): Promise<ReadingNotes & { decisions: Decision[] }> {
+export async function readText(
+  text: string,
+  chunkSize = 65_536,
+  opening = '',
+): Promise<ReadingNotes & { decisions: Decision[]; pipelines: PipelineVersion[] }> {
   const chunks = Array.from({ length: Math.ceil(text.length / chunkSize) }, (_, at) =>
     text.slice(at * chunkSize, (at + 1) * chunkSize),
   );
   const reader = new Reader();
   const decisions: Decision[] = [];
-  for await (const documents of readDocuments({ chunks })) {
+  for await (const documents of readDocuments({ chunks: [opening, ...chunks] })) {
     for (const document of documents) decisions.push(...reader.read(document));
   }
-  return { decisions, ...reader.notes() };
+  decisions.push(...reader.end());
+  return { decisions, pipelines: reader.pipelines, ...reader.notes() };
+}
+
+/** One decision for each attempt, as `explain` gives them. */
+export function resolveAll({
+  decisions,
+  pipelines,
+}: {
+  decisions: Decision[];
+  pipelines: PipelineVersion[];
+}): Decision[] {
+  const collection = new Collection();
+  for (const decision of decisions) collection.add(decision);
+  collection.pipelines.push(...pipelines);
+  return [...collection];
+}
+
+/** Reads resources or log lines together. */
+export async function resolved(...records: unknown[]): Promise<Decision[]> {
+  return resolveAll(await readText(records.map((record) => JSON.stringify(record)).join('\n')));
 }

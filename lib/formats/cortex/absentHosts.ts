@@ -1,15 +1,15 @@
 import { Mark, type Step } from '../../decision/model';
 
 /**
- * Cortex ran these steps on all hosts at once, so each step that lacks a host objects to it. The exception is a record
- * in which no removed host ever reappears, not even in a later step that gives scores: those steps saw only survivors.
+ * Whether each step saw only the survivors. A removed host that reappears proves that they did not. One that is missing
+ * from a later step that gives scores shows that they did. With neither, it is as `usually` for the record's era.
  */
-export function ranInSequence(steps: Step[], hostCount: number): boolean {
+export function ranInSequence(steps: Step[], hostCount: number, usually: boolean): boolean {
   const removed = new Uint8Array(hostCount);
   let anyRemoved = false;
   let scoredAfterRemoval = false;
-  for (const { marks, scores } of steps) {
-    scoredAfterRemoval ||= anyRemoved && scores.some((score) => score !== 0);
+  for (const { marks, scores, activations } of steps) {
+    scoredAfterRemoval ||= anyRemoved && (activations ?? scores).some((score) => score !== 0);
     for (let host = 0; host < hostCount; host++) {
       if (marks[host] !== Mark.Scored) {
         removed[host] = 1;
@@ -17,7 +17,7 @@ export function ranInSequence(steps: Step[], hostCount: number): boolean {
       } else if (removed[host]) return false;
     }
   }
-  return scoredAfterRemoval;
+  return scoredAfterRemoval || usually;
 }
 
 /** In all of Cortex's formats, a step removes a host by leaving it out. */

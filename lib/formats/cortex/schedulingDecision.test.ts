@@ -27,6 +27,11 @@ it.each([
   [entry({ a: Infinity }), 'not within'],
   [{ ...good, requestedAt: '01/03/2026' }, 'requestedAt: "01/03/2026" is not a clear date'],
   [{ ...good, pipeline: { outputs: [{}] } }, 'pipeline.outputs[0].step is missing'],
+  [
+    { ...good, pipeline: { outputs: [{ step: 's', activation: { a: 0 } }] } },
+    'has "activation" where "activations" belongs',
+  ],
+  [{ ...good, input: undefined, inputs: { a: 1 } }, 'has "inputs" where "input" belongs'],
   [null, 'the entry: expected object'],
   [entry({ a: 1 }, Array(201).fill(['s'])), 'limit of 200 steps'],
   [entry(Object.fromEntries(Array.from({ length: 20_001 }, (_, host) => [host, 0]))), 'limit of 20,000 hosts'],

@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import { createDecision, createStep, invalidDecision, type DecisionFields } from '../../decision/create';
-import { HostColumns, hostMapSchema, isObject } from '../../decision/HostColumns';
+import { createDecision, createStep, type DecisionFields } from '../../decision/create';
+import { HostColumns, hostMapSchema } from '../../decision/HostColumns';
 import { deriveId } from '../../decision/id';
-import { checkSize, InvalidRecord } from '../../decision/InvalidRecord';
+import { checkSize } from '../../decision/InvalidRecord';
 import type { Decision, Flavor } from '../../decision/model';
 import { caseless, nameSchema, optionalNameSchema, parseRecord } from '../../decision/parseRecord';
 import { timeSchema } from '../../decision/time';
@@ -11,6 +11,7 @@ import type { KubeObject, ResourceType } from '../../kube/resource';
 import { counter } from '../counter';
 import type { Format, ReadingContext } from '../Format';
 import { markAbsentHosts, ranInSequence } from './absentHosts';
+import { orInvalid } from './common';
 
 export const SCHEDULING_DECISION: ResourceType = {
   group: 'decisions.cortex',
@@ -55,7 +56,7 @@ function* read(resource: KubeObject, context: ReadingContext): Generator<Decisio
   const countEqual = counter();
   const countSimultaneous = counter();
   for (const entry of entries) {
-    const facts = factsSchema.parse(isObject(entry) ? entry : {});
+    const facts = factsSchema.safeParse(entry).data ?? factsSchema.parse({});
     // Nova's retries can reuse a request id, even within a second.
     const ordinalAmongEquals = countEqual(JSON.stringify([facts.id, facts.requestedAt]));
     const fields: DecisionFields = {
@@ -71,12 +72,7 @@ function* read(resource: KubeObject, context: ReadingContext): Generator<Decisio
       zone: facts.availabilityZone,
       flavor: readFlavor(facts.flavor),
     };
-    try {
-      yield createDecision(Object.assign(readNumbers(entry), fields));
-    } catch (error) {
-      if (!(error instanceof InvalidRecord)) throw error;
-      yield invalidDecision(fields, error.message);
-    }
+    yield orInvalid(fields, () => createDecision(Object.assign(readNumbers(entry), fields)));
   }
 }
 
@@ -100,12 +96,12 @@ function readNumbers(entry: unknown): Pick<Decision, 'hosts' | 'input' | 'steps'
     const { values, marks } = columns.read(listed, `step ${position + 1} (${step})`);
     return createStep(step, names.length, { scores: values, marks });
   });
-  markAbsentHosts(steps, names.length, ranInSequence(steps, names.length));
+  markAbsentHosts(steps, names.length, ranInSequence(steps, names.length, false));
   return { hosts: columns.hosts, input: columns.read(input ?? {}, 'the input').values, steps };
 }
 
 export const schedulingDecisionFormat: Format = {
   resources: [SCHEDULING_DECISION],
-  nameOfSubject: (id) => id.trim().toLowerCase(),
+  namesOfSubject: (id) => [id],
   read,
 };

@@ -37,7 +37,7 @@ function resolve(resource: KubeObject): SchedulingDecisionStatus {
 
   const results: SchedulingDecisionStatus['results'] = [];
   const winners: { host: string; time: number }[] = [];
-  for (const decision of schedulingDecisionFormat.read(resource, { warn: () => {} })) {
+  for (const decision of schedulingDecisionFormat.read(resource, { warn() {}, addPipeline() {} })) {
     const id = decision.requestId ?? '';
     if (decision.hosts.length === 0)
       throw new InvalidRecord(`Decision ${id}: ${nameFault(decision, entries[results.length])}`);

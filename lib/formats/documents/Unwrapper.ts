@@ -9,6 +9,9 @@ type Fields = Record<string, unknown>;
 export interface Document {
   value: unknown;
   exported: boolean;
+  /** For a line of a log: its length, and the Pod that kubectl says it is from. */
+  size?: number;
+  stream?: string;
 }
 
 export function isExport({ format }: Fields): boolean {

@@ -7,13 +7,13 @@ import { readDocuments } from './readDocuments';
 const resources = ['a', 'b "[{\\', 'c'].map((name) => schedulingDecision(name, entry({ 'h,}]': 1 })));
 const kindless = resources.map(({ metadata, spec }) => ({ metadata, spec }));
 const json = (value) => JSON.stringify(value, null, 2);
-const errorOf = (text, chunkSize) =>
-  readText(text, chunkSize).then(
+const errorOf = (text, chunkSize, opening) =>
+  readText(text, chunkSize, opening).then(
     () => 'no error',
     (error) => error.describe('f'),
   );
 // Longer than the opening that is read ahead, so that chunk boundaries fall inside the text under test.
-const PADDING = `{"kind":"${'P'.repeat(5000)}"}\n`;
+const PADDING = `{"kind":"${'P'.repeat(66_000)}"}\n`;
 
 it.each(
   Object.entries({
@@ -78,7 +78,7 @@ describe('however it is cut into chunks', () => {
               () => true,
               () => false,
             );
-          expect(await errorOf(PADDING + damaged, size)).toMatch(
+          expect(await errorOf(damaged, size, PADDING)).toMatch(
             valid ? 'no error' : /^f, line \d+, column \d+: not valid JSON/,
           );
         },

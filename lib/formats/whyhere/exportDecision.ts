@@ -1,7 +1,7 @@
 import { EXPORT_FORMAT, type ExportedDecision } from '../../decision/exportSchema';
 import { Mark, type Decision, type Step } from '../../decision/model';
 import { explain } from '../../explain/explain';
-import { SURVIVED, type Explanation } from '../../explain/types';
+import { DROPPED, SURVIVED, type Explanation } from '../../explain/types';
 import { whyNot, type WhyNot } from '../../explain/whyNot';
 
 /**
@@ -68,7 +68,9 @@ function writeExplanation({ hosts, steps }: Decision, explanation: Explanation, 
   return objectOf(fields, {
     finalScores: writer.numbers(finalScores, (host) => removedBy[host] === SURVIVED),
     deletedHosts: writer.map((host) =>
-      removedBy[host] === SURVIVED ? undefined : JSON.stringify([stepName(removedBy[host])]),
+      removedBy[host] === SURVIVED
+        ? undefined
+        : JSON.stringify(removedBy[host] === DROPPED ? [] : [stepName(removedBy[host])]),
     ),
   });
 }
@@ -95,6 +97,8 @@ export function writeDecision(decision: Decision, whyNotHost?: string): string {
     recorded: undefined,
     outcome: explanation.outcome,
     trimmed: trimmed.map(hostName),
+    dropped: decision.dropped.map(hostName),
+    draft: undefined,
     error: error?.message ?? null,
     errorKind: error?.kind ?? null,
     whyNot: whyNotHost === undefined ? undefined : nameSteps(decision, whyNot(decision, explanation, whyNotHost)),

@@ -49,6 +49,8 @@ function toDecision(exported: ExportedDecision): Decision {
   const columns = new HostColumns([...names], steps.length + 1);
   const sparse = { absent: NaN, nullable: true };
   const removed = new Uint8Array(names.size);
+  const dropped = [...new Set(exported.dropped)].map((host) => columns.positionOf(host, 'dropped'));
+  for (const host of dropped) removed[host] = 1;
   const listsAllHosts = !gathered || (names.size === 0 && exported.outcome === 'no-candidates');
   const decision = createDecision({
     ...facts,
@@ -57,6 +59,7 @@ function toDecision(exported: ExportedDecision): Decision {
     input: columns.read(input ?? {}, 'the input', sparse).values,
     steps: steps.map((step, position) => toStep(step, `step ${position + 1} (${step.name})`, columns, removed)),
     trimmed: trimmed.map((host) => columns.positionOf(host, 'trimmed')),
+    dropped,
     error: error === null ? null : { kind: errorKind ?? 'pipeline', message: error },
   });
   decision.recorded = recorded

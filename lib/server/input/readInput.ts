@@ -1,15 +1,36 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import type { Decision } from '../../decision/model';
 import { readDocuments, type TextSource } from '../../formats/documents/readDocuments';
-import { Reader, type ReadingNotes } from '../../formats/Reader';
+import type { Reader } from '../../formats/Reader';
 
-/** Throws `InputError` if the file cannot be parsed, possibly after some of its decisions were given. */
-export async function readInput(source: TextSource, take: (decision: Decision) => void): Promise<ReadingNotes> {
-  const reader = new Reader();
-  for await (const documents of readDocuments(source)) {
-    for (const document of documents) for (const decision of reader.read(document)) take(decision);
+/** A log that is quiet for this long has finished the runs that it has ranked. */
+export const LOG_PAUSE_MS = 300;
+
+/**
+ * The decisions of one input, in batches that must be read through in turn. Throws `InputError` if the input cannot be
+ * parsed, possibly after some batches.
+ */
+export async function* readInput(source: TextSource, reader: Reader): AsyncGenerator<Iterable<Decision>> {
+  let mayStall = false;
+  let pausedAt = Date.now();
+  const onLog = (): void => {
+    mayStall = source.size === undefined;
+    source.onLog?.();
+  };
+  const batches = readDocuments({ ...source, onLog });
+  for (;;) {
+    const next = batches.next();
+    // Only once, as each race would leave a listener on a promise that may wait for days.
+    if (mayStall && (await Promise.race([next.then(() => false), sleep(LOG_PAUSE_MS, true, { ref: false })])))
+      yield reader.pause(Date.now(), { quiet: true });
+    else if (mayStall && Date.now() - pausedAt > LOG_PAUSE_MS) yield reader.pause((pausedAt = Date.now()));
+    const { done, value: documents } = await next;
+    if (done) break;
+    yield (function* (): Generator<Decision> {
+      for (const document of documents) yield* reader.read(document);
+    })();
     // Input that is already in memory would otherwise starve the live watch.
     await nextTurn();
   }
-  return reader.notes();
+  yield reader.end();
 }

@@ -2,6 +2,7 @@ import type { ImportProgress } from '../../api/responses';
 import { removeImport } from '../../archive/imports';
 import { closeForWriting, openForWriting } from '../../archive/open';
 import { setKept } from '../../archive/retention';
+import { retie } from '../../archive/storePipelines';
 import type { Db } from '../../archive/tables';
 import { ApiClient } from '../../cluster/ApiClient';
 import { generateDemo } from '../../demo/generateDemo';
@@ -45,10 +46,23 @@ export function createCommands(settings: WorkerSettings, reporter: Reporter): Co
     async start() {
       const client = settings.cluster && (await ApiClient.connect(settings.cluster));
       db = await openForWriting(settings.database);
+      await retie(db);
       sweeper = new Sweeper(db, settings, reporter);
-      if (client) watching = watchCluster(client, db, reporter, stopping.signal);
+      if (client) watching = watchCluster(client, settings.logs, db, reporter, stopping.signal);
     },
-    importFile: (file) => runImport(inputName(file), () => openFile(file, { hashed: true })),
+    importFile(file) {
+      return new Promise((resolve, reject) => {
+        const open = (): Input => {
+          const input = openFile(file, { hashed: true });
+          // A piped log may never end, so the server does not wait for it.
+          const onLog = (): void => void (input.size === undefined && resolve({ following: input.name }));
+          return { ...input, onLog };
+        };
+        const importing = runImport(inputName(file), open);
+        importing.then(resolve, reject);
+        importing.catch((error: Error) => reporter.notify(`${inputName(file)}: ${error.message}`));
+      });
+    },
     importBytes: (name, bytes) => runImport(name, () => openBytes(name, bytes)),
     importDemo() {
       const name = 'demo data';

@@ -4,9 +4,15 @@ import type { RetentionPolicy } from '../../archive/retention';
 import type { ClusterChoice } from '../../cluster/kubeconfig';
 import type { InputError } from '../../formats/documents/InputError';
 
+export interface LogChoice {
+  selector: string;
+  namespace?: string;
+}
+
 export interface WorkerSettings extends RetentionPolicy {
   database: string;
   cluster: ClusterChoice | null;
+  logs: LogChoice | null;
 }
 
 /** Errors lose their class between threads, so a refusal travels as a value. */
@@ -15,7 +21,7 @@ export type ImportReply = { result: ImportResult } | { refusal: string; details:
 /** Everything that writes to the archive. It runs in the worker, because the database driver is synchronous. */
 export interface Commands {
   start(): Promise<void>;
-  importFile(file: string): Promise<ImportReply>;
+  importFile(file: string): Promise<ImportReply | { following: string }>;
   importBytes(name: string, bytes: Uint8Array): Promise<ImportReply>;
   importDemo(): Promise<ImportReply>;
   setKept(id: string, kept: boolean): Promise<boolean>;

@@ -1,0 +1,35 @@
+import type { Decision } from '../model';
+import { richestFirst } from './groupRecords';
+import type { PipelineVersion } from './pipeline';
+import { tieToPipeline } from './tieToPipeline';
+
+const FILLED_IN = ['requestId', 'globalRequestId', 'eventType', 'zone', 'flavor', 'cluster'] as const;
+
+/** One decision from an attempt's records. The richest is shown, the others fill its gaps, and their ids become aliases. */
+export function resolveAttempt(records: Decision[], versions: readonly PipelineVersion[]): Decision {
+  const all = records.toSorted(richestFirst);
+  const [richest, ...others] = all;
+  if (others.length === 0) return tieToPipeline(richest, versions);
+  const merged: Decision = {
+    ...richest,
+    ...Object.fromEntries(
+      FILLED_IN.map((field) => [field, all.find((record) => record[field] !== null)?.[field] ?? null]),
+    ),
+    aliases: [...new Set(all.flatMap(({ id, aliases }) => [id, ...aliases]))].filter((id) => id !== richest.id).sort(),
+    kept: all.some(({ kept }) => kept),
+  };
+  const ordered = others.find(({ draft }) => draft?.listsAllSteps && draft.listsWeighersInOrder);
+  const decision = tieToPipeline(
+    merged,
+    versions,
+    ordered?.steps.map(({ name }) => name),
+  );
+
+  const winners = new Set(
+    all.flatMap(({ hosts, recorded }) => recorded.ranking.slice(0, 1).map((host) => hosts[host])),
+  );
+  const conflict =
+    winners.size > 1 ? [`The records of this attempt name different hosts as first: ${[...winners].join(', ')}.`] : [];
+  const shared = others.flatMap(({ draft }) => draft?.sharedWarnings ?? []);
+  return { ...decision, warnings: [...new Set([...decision.warnings, ...shared, ...conflict])] };
+}
