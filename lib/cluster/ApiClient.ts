@@ -69,7 +69,10 @@ export class ApiClient {
     const url = new URL(this.server.replace(/\/$/, '') + path);
     for (const [name, value] of Object.entries(query))
       if (value !== undefined) url.searchParams.set(name, String(value));
+    const payload = Buffer.from(body ? JSON.stringify(body) : '');
     const headers = {
+ // Node sends no length for a DELETE by itself, and the server would then ignore its preconditions.
+ 'content-length': payload.length,
       accept: accept ?? 'application/json',
       'content-type': 'application/json',
       'user-agent': 'whyhere',
@@ -81,7 +84,7 @@ export class ApiClient {
       const request = (url.protocol === 'http:' ? http : https).request(url, options, resolve);
       request.on('error', reject);
       request.on('timeout', () => request.destroy(new Error(`no answer for ${idleMs / 1000} s`)));
-      request.end(body && JSON.stringify(body));
+      request.end(payload);
     });
     const status = response.statusCode!;
     if (status < 300) return response;
