@@ -24,7 +24,11 @@ async function bundleCommandLine() {
   rmSync(DIST, { recursive: true, force: true });
   await build({
     absWorkingDir: ROOT,
-    entryPoints: { whyhere: 'lib/cli/main.ts', worker: 'lib/server/worker/main.ts' },
+    entryPoints: {
+      whyhere: 'lib/cli/main.ts',
+      worker: 'lib/server/worker/main.ts',
+      backtestWorker: 'lib/server/backtest/worker.ts',
+    },
     outdir: DIST,
     bundle: true,
     splitting: true,

@@ -1,28 +1,24 @@
 'use client';
 
 import { useQuery } from '@tanstack/react-query';
-import dynamic from 'next/dynamic';
-import type { ReactNode } from 'react';
-import { ApiFailure, callApi, fetchApi } from '@/lib/api/fetchApi';
+import { lazy, Suspense, useDeferredValue, useEffect, useMemo, type ReactNode } from 'react';
+import { ApiFailure, fetchApi } from '@/lib/api/fetchApi';
 import { decisionPath } from '@/lib/api/paths';
-import { unpackDecision } from '@/lib/decision/pack';
 import { summarySchema, type Summary } from '@/lib/decision/summary';
-import { explain } from '@/lib/explain/explain';
+import { describeChanges } from '@/lib/explain/whatIf/changes';
+import { whatIf } from '@/lib/explain/whatIf/whatIf';
 import { LIVE } from '../shell/status';
 import { Notice } from '../ui/Notice';
 import { Failure, Loading } from '../ui/states';
-import type { Explained } from './featured';
+import { NO_CHANGES, useChanges } from './changesUrl';
 import { Heading } from './Heading';
+import { HypotheticalVerdict } from './HypotheticalVerdict';
+import { useExplained } from './useExplained';
 import { VerdictCard } from './VerdictCard';
+import { WhatIfPanel } from './WhatIfPanel';
 
 const loadEvidence = (): Promise<typeof import('./Evidence')> => import('./Evidence');
-const Evidence = dynamic(() => loadEvidence().then((module) => module.Evidence), { ssr: false });
-
-async function fetchExplained(id: string, signal: AbortSignal): Promise<Explained> {
-  const [response] = await Promise.all([callApi(`${decisionPath(id)}/packed`, { signal }), loadEvidence()]);
-  const decision = unpackDecision(new Uint8Array(await response.arrayBuffer()));
-  return { decision, explanation: explain(decision) };
-}
+const Evidence = lazy(async () => ({ default: (await loadEvidence()).Evidence }));
 
 export function DecisionPage({ initial }: { initial: Summary }): ReactNode {
   const { data: summary, error: summaryError } = useQuery({
@@ -30,35 +26,55 @@ export function DecisionPage({ initial }: { initial: Summary }): ReactNode {
     queryFn: ({ signal }) => fetchApi(summarySchema, `${decisionPath(initial.id)}/summary`, { signal }),
     initialData: initial,
   });
-  const {
-    data: explained,
-    error,
-    refetch,
-  } = useQuery({
-    // The numbers are fetched again only if a richer record of the attempt has arrived.
-    queryKey: ['decision', summary.id, summary.verdict, summary.evidence, summary.warnings],
-    queryFn: ({ signal }) => fetchExplained(summary.id, signal),
-    staleTime: Infinity,
-    gcTime: 0,
-    structuralSharing: false,
-  });
+  // These change when a richer record of the attempt has arrived.
+  const { data: recorded, error, refetch } = useExplained(summary.id, [summary.verdict, summary.warnings]);
+  useEffect(() => void loadEvidence(), []);
+
+  const [changes, setChanges] = useChanges();
+  const hypothesis = useMemo(
+    () => (recorded ? whatIf(recorded.decision, recorded.explanation, changes) : null),
+    [recorded, changes],
+  );
+  // The verdict and the ranking follow a change at once, and the charts as soon as there is time.
+  const drawn = useDeferredValue(hypothesis);
+  const shown = recorded && (drawn ?? recorded);
+  const asked = describeChanges(changes);
+  const loading = <Loading what="the scores" className="h-96 border bg-surface" />;
 
   return (
     <div className="page">
-      <Heading summary={summary} explained={explained} />
+      <Heading summary={summary} explained={recorded} hypothetical={hypothesis?.explanation.verdict} />
       {summaryError instanceof ApiFailure && summaryError.status === 404 && (
         <Notice tone="warn">
           This decision has just left the archive. It stays on screen until you leave the page.
         </Notice>
       )}
-      <VerdictCard summary={summary} explained={explained} />
-      {explained && <Evidence {...explained} />}
-      {!explained &&
-        (error ? (
-          <Failure what="the scores" error={error} retry={refetch} />
-        ) : (
-          <Loading what="the scores" className="h-96 border bg-surface" />
-        ))}
+      {hypothesis ? (
+        <HypotheticalVerdict
+          verdict={hypothesis.explanation.verdict}
+          recorded={summary.verdict}
+          reset={() => setChanges(NO_CHANGES)}
+        />
+      ) : (
+        <VerdictCard summary={summary} explained={recorded} />
+      )}
+      {recorded && !hypothesis && asked !== '' && (
+        <Notice tone="plain">The link asks for {asked}, which changes no recorded step of this decision.</Notice>
+      )}
+      {recorded &&
+        recorded.decision.evidence !== 'summary' &&
+        recorded.decision.steps.length > 0 &&
+        recorded.decision.hosts.length > 0 && (
+          <WhatIfPanel recorded={recorded} hypothesis={hypothesis} changes={changes} onChange={setChanges} />
+        )}
+      {shown && (
+        <div data-hypothetical={drawn ? '' : undefined} className="contents">
+          <Suspense fallback={loading}>
+            <Evidence decision={shown.decision} explanation={shown.explanation} tryOut={drawn ? null : setChanges} />
+          </Suspense>
+        </div>
+      )}
+      {!shown && (error ? <Failure what="the scores" error={error} retry={refetch} /> : loading)}
     </div>
   );
 }

@@ -1,4 +1,5 @@
-import { useCallback, useMemo, type ReactNode } from 'react';
+import { memo, useCallback, useMemo, type ReactNode } from 'react';
+import type { Changes } from '@/lib/explain/whatIf/changes';
 import { whyNot } from '@/lib/explain/whyNot';
 import { featureHosts, MOST_PINS, type Explained } from './featured';
 import { Funnel } from './Funnel';
@@ -9,8 +10,13 @@ import { useDecisionUrl } from './url';
 import { Waterfall } from './Waterfall';
 import { WhyNotPanel } from './WhyNotPanel';
 
-/** Everything below the verdict. */
-export function Evidence({ decision, explanation }: Explained): ReactNode {
+interface Props extends Explained {
+  /** Null while a hypothesis is shown, as a remedy is a change to the record. */
+  tryOut: ((changes: Changes) => void) | null;
+}
+
+/** Everything below the verdict, for the record or for a hypothesis. */
+export const Evidence = memo(function Evidence({ decision, explanation, tryOut }: Props): ReactNode {
   const [{ host, pin }, setUrl] = useDecisionUrl();
   const explained = useMemo(() => ({ decision, explanation }), [decision, explanation]);
   const answer = useMemo(() => (host ? whyNot(decision, explanation, host) : null), [decision, explanation, host]);
@@ -36,7 +42,7 @@ export function Evidence({ decision, explanation }: Explained): ReactNode {
   const hasWaterfall = explanation.stepImpacts.some(({ scoreAfter }) => !Number.isNaN(scoreAfter));
   return (
     <>
-      <WhyNotPanel {...explained} answer={answer} ask={ask} />
+      <WhyNotPanel {...explained} answer={answer} ask={ask} tryOut={tryOut} />
       {decision.hosts.length > 0 && decision.offered !== null && (
         <div className={hasWaterfall ? 'grid gap-4 xl:grid-cols-[2fr_3fr]' : undefined}>
           <Funnel {...explained} featured={featured} ask={ask} />
@@ -50,4 +56,4 @@ export function Evidence({ decision, explanation }: Explained): ReactNode {
       )}
     </>
   );
-}
+});

@@ -3,7 +3,7 @@ import { Bookmark, ClipboardList, Download, Link2 } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { API, fetchApi } from '@/lib/api/fetchApi';
-import { decisionPath, subjectPath } from '@/lib/api/paths';
+import { decisionPath, pipelinePath, subjectPath } from '@/lib/api/paths';
 import { keptSchema } from '@/lib/api/responses';
 import type { Flavor } from '@/lib/decision/model';
 import type { Summary } from '@/lib/decision/summary';
@@ -24,7 +24,14 @@ function describeFlavor({ vcpus, memoryMb, diskGb }: Flavor): string {
   return amounts.flatMap(([unit, amount]) => (amount === null ? [] : `${formatCount(amount)} ${unit}`)).join(', ');
 }
 
-export function Heading({ summary, explained }: { summary: Summary; explained?: Explained }): ReactNode {
+interface Props {
+  summary: Summary;
+  explained?: Explained;
+  /** The verdict of the what-if on screen, which the link opens too. */
+  hypothetical?: string;
+}
+
+export function Heading({ summary, explained, hypothetical }: Props): ReactNode {
   const { id, subject, eventType, flavor, zone, pipeline, cluster, requestId, requestedAt, evidence, kept, demo } =
     summary;
   const [{ host }] = useDecisionUrl();
@@ -35,7 +42,11 @@ export function Heading({ summary, explained }: { summary: Summary; explained?: 
   });
   const markdown =
     explained &&
-    ((): string => toMarkdown(buildReport(explained.decision, explained.explanation, host), location.href));
+    ((): string => {
+      const report = buildReport(explained.decision, explained.explanation, host);
+      if (hypothetical) report.notes.push(`Hypothetical, and not part of the record above: ${hypothetical}`);
+      return toMarkdown(report, location.href);
+    });
   const since = explained?.decision.pipelineVersion?.since;
   const size = explained?.decision.flavor;
 
@@ -83,7 +94,10 @@ export function Heading({ summary, explained }: { summary: Summary; explained?: 
         {zone && <span>{zone}</span>}
         {pipeline && (
           <span>
-            pipeline {pipeline}
+            pipeline{' '}
+            <Link className="link" prefetch={false} href={pipelinePath(pipeline)}>
+              {pipeline}
+            </Link>
             {since && ` (as of ${formatTime(since)})`}
           </span>
         )}

@@ -1,7 +1,7 @@
 import clsx from 'clsx';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { subjectPath } from '@/lib/api/paths';
+import { comparePath, hostPath, subjectPath } from '@/lib/api/paths';
 import { classifyOutcome } from '@/lib/decision/outcome';
 import type { Summary } from '@/lib/decision/summary';
 import { CERTAINTY_GAPS } from '@/lib/explain/certainty';
@@ -53,11 +53,12 @@ export function VerdictCard({ summary, explained }: { summary: Summary; explaine
         </span>
         {kind === 'failed' && <SameFailure {...summary} />}
         {winner !== null && (
-          <Link className="link wrap-anywhere" prefetch={false} href={listPath({ host: winner })}>
-            All that {winner} won
+          <Link className="link wrap-anywhere" prefetch={false} href={hostPath(winner)}>
+            Host {winner}
           </Link>
         )}
         <HistoryLink {...summary} />
+        <CompareLink {...summary} />
         {explained && <KeySteps {...explained} />}
       </div>
       {explained?.decision.notes.map((note) => (
@@ -91,6 +92,16 @@ function HistoryLink({ subject, id }: Summary): ReactNode {
     <Link className="link" prefetch={false} href={subjectPath(subject)}>
       History{place}
       {history?.chain.some(({ loop }) => loop) && ', with a loop'}
+    </Link>
+  );
+}
+
+function CompareLink({ subject, id }: Summary): ReactNode {
+  const attempts = useHistory(subject).data?.attempts ?? [];
+  const previous = attempts[attempts.findIndex((attempt) => attempt.id === id) - 1];
+  return (
+    <Link className="link" prefetch={false} href={comparePath(previous?.id, id)}>
+      {previous ? 'Compare with previous' : 'Compare…'}
     </Link>
   );
 }

@@ -1,6 +1,9 @@
-import { X } from 'lucide-react';
+import { FlaskConical, X } from 'lucide-react';
 import type { ReactNode } from 'react';
+import type { Changes } from '@/lib/explain/whatIf/changes';
+import { remedyFor } from '@/lib/explain/whatIf/tippingPoints';
 import type { WhyNot } from '@/lib/explain/whyNot';
+import { HypotheticalTag } from '../ui/Card';
 import type { Explained } from './featured';
 import { HostPicker } from './HostPicker';
 import { HostStatusBadge } from './HostStatusBadge';
@@ -10,17 +13,20 @@ import { StepName } from './StepName';
 interface Props extends Explained {
   answer: WhyNot | null;
   ask(name: string | null): void;
+  tryOut: ((changes: Changes) => void) | null;
 }
 
-export function WhyNotPanel({ answer, ask, ...explained }: Props): ReactNode {
+export function WhyNotPanel({ answer, ask, tryOut, ...explained }: Props): ReactNode {
   const { hosts, steps } = explained.decision;
   const { winner, runnerUp } = explained.explanation;
   const described = answer?.rejections.filter(({ step }) => steps[step].description !== null) ?? [];
+  const remedy = answer && tryOut && remedyFor(explained.decision, explained.explanation, answer);
   const rival = answer?.status === 'chosen' && runnerUp !== null ? hosts[runnerUp] : answer?.host;
 
   return (
     <section id="why-not" aria-label="Why not" className="flex flex-col gap-3 rounded-lg border bg-surface px-4 py-3">
       <div className="flex flex-wrap items-start gap-x-4 gap-y-2">
+        <HypotheticalTag />
         <HostPicker {...explained} value={answer?.host ?? ''} ask={ask} />
         <p aria-live="polite" className="min-w-0 flex-1 basis-96 pt-1.5 text-[0.875rem] wrap-anywhere">
           {answer ? (
@@ -39,6 +45,17 @@ export function WhyNotPanel({ answer, ask, ...explained }: Props): ReactNode {
           </button>
         )}
       </div>
+      {remedy && (
+        <p className="flex flex-wrap items-center gap-x-3 wrap-anywhere">
+          {remedy.text}
+          {remedy.changes && (
+            <button className="button h-7" onClick={() => tryOut(remedy.changes!)}>
+              <FlaskConical />
+              Try it
+            </button>
+          )}
+        </p>
+      )}
       {described.map(({ step }) => (
         <div key={step}>
           <StepName steps={steps} position={step} />

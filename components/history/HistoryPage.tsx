@@ -5,6 +5,7 @@ import Link from 'next/link';
 import { useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import { ApiFailure } from '@/lib/api/fetchApi';
+import { comparePath } from '@/lib/api/paths';
 import type { History } from '@/lib/api/responses';
 import type { Subject } from '@/lib/decision/model';
 import { classifyOutcome } from '@/lib/decision/outcome';
@@ -84,9 +85,21 @@ export function HistoryPage({ subject }: { subject: Subject }): ReactNode {
           </Card>
           <Card title="Attempts" hint="Newest first." flush>
             <ol className="divide-y">
-              {history.attempts.toReversed().map((summary) => (
-                <li key={summary.id}>
+              {history.attempts.toReversed().map((summary, position, all) => (
+                <li
+                  key={summary.id}
+                  className="grid grid-cols-[minmax(0,1fr)_5.5rem] items-center xl:grid-cols-[minmax(0,1fr)_11rem]"
+                >
                   <DecisionRow summary={summary} lead="request" />
+                  {position + 1 < all.length && (
+                    <Link
+                      className="link py-1 pr-4 text-right"
+                      prefetch={false}
+                      href={comparePath(all[position + 1].id, summary.id)}
+                    >
+                      Compare with previous
+                    </Link>
+                  )}
                 </li>
               ))}
             </ol>

@@ -1,10 +1,22 @@
 import { X } from 'lucide-react';
+import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { hostPath } from '@/lib/api/paths';
 import { FACETS } from '@/lib/decision/filter';
 import { FACET_TITLES, valueLabel } from './facetLabels';
 import { isFiltered, type ListFilter, type SetListUrl } from './url';
 
-const TITLES = { q: 'Search', subject: 'Workload', kind: 'Kind', import: 'Import', kept: 'Kept' } as const;
+const TITLES = {
+  q: 'Search',
+  subject: 'Workload',
+  kind: 'Kind',
+  import: 'Import',
+  kept: 'Kept',
+  role: 'Role',
+  driver: 'Win owed to',
+  candidate: 'Offered, in the latest 2,000',
+  rejectedBy: 'Rejected by',
+} as const;
 
 export function ActiveFilters({ filter, setUrl }: { filter: ListFilter; setUrl: SetListUrl }): ReactNode {
   const chips = [
@@ -31,6 +43,11 @@ export function ActiveFilters({ filter, setUrl }: { filter: ListFilter; setUrl: 
           <span className="truncate">{label}</span>
           <X className="size-3 shrink-0" />
         </button>
+      ))}
+      {filter.host.map((host) => (
+        <Link key={host} className="link px-1 text-xs" prefetch={false} href={hostPath(host)}>
+          Why {host} wins
+        </Link>
       ))}
       {isFiltered(filter) && (
         <button

@@ -13,6 +13,10 @@ const parsers = {
   to: parseAsString,
   kept: parseAsString,
   import: parseAsString,
+  role: parseAsString,
+  driver: parseAsString,
+  candidate: parseAsString,
+  rejectedBy: parseAsString,
   ...(Object.fromEntries(FACETS.map((facet) => [facet, values])) as Record<Facet, typeof values>),
   /** Set by /go when its text matched nothing exactly. */
   missed: parseAsString,

@@ -8,6 +8,8 @@ import { SourceChips } from './SourceChips';
 
 const PAGES = [
   { href: '/', title: 'Decisions' },
+  { href: '/failures', title: 'Failures' },
+  { href: '/pipelines', title: 'Pipelines' },
   { href: '/sources', title: 'Sources' },
 ];
 
@@ -30,7 +32,7 @@ export function Header(): ReactNode {
             href={href}
             prefetch={false}
             aria-current={path === href ? 'page' : undefined}
-            className="rounded-md px-2.5 py-1.5 font-medium text-muted hover:text-ink aria-[current]:bg-raised aria-[current]:text-ink"
+            className="rounded-md px-1.5 py-1.5 lg:px-2.5 font-medium text-muted hover:text-ink aria-[current]:bg-raised aria-[current]:text-ink"
           >
             {title}
           </Link>

@@ -37,7 +37,7 @@ export function SearchBox(): ReactNode {
   };
 
   return (
-    <form role="search" onSubmit={submit} className="relative mr-auto flex max-w-xl min-w-36 flex-1 items-center">
+    <form role="search" onSubmit={submit} className="relative mr-auto flex max-w-xl min-w-28 flex-1 items-center">
       <Search className="pointer-events-none absolute left-2.5 size-3.5 text-muted" />
       <input
         ref={input}

@@ -10,14 +10,24 @@ interface Props {
   children: ReactNode;
 }
 
+/** Shows only inside a what-if, so that not even a cropped screenshot passes for the record. */
+export function HypotheticalTag(): ReactNode {
+  return (
+    <span className="hidden self-center rounded border border-dashed border-series-2 px-1.5 text-xs font-medium text-series-2 in-data-hypothetical:inline">
+      hypothetical
+    </span>
+  );
+}
+
 export function Card({ title, hint, actions, flush, children }: Props): ReactNode {
   const id = useId();
   return (
     <section aria-labelledby={id} className="min-w-0 rounded-lg border bg-surface">
       <div className="flex flex-wrap items-center gap-x-3 gap-y-1 px-4 py-3">
-        <h2 id={id} className="text-[0.875rem] font-semibold">
+        <h2 id={id} className="text-[0.875rem] font-semibold wrap-anywhere">
           {title}
         </h2>
+        <HypotheticalTag />
         {hint && <p className="min-w-0 flex-1 basis-60 wrap-anywhere text-muted">{hint}</p>}
         {actions && <div className="ml-auto flex flex-wrap items-center gap-2">{actions}</div>}
       </div>

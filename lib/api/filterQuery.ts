@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { parseCursor } from '../decision/cursor';
 import { FACETS, type Facet, type Filter } from '../decision/filter';
+import { parseWeight } from '../explain/whatIf/changes';
 import { DAY, HOUR, MINUTE, notATime, parseTime, SECOND } from '../decision/time';
 
 const RELATIVE = /^(?:now|(?:now-)?(\d{1,6})([smhdw]))$/i;
@@ -46,6 +47,12 @@ export const filterQuerySchema = z
     from: time.describe('requested at or after this time: a date, or now-24h'),
     to: time.describe('requested before this time'),
     kept: z.stringbool().describe('only kept decisions'),
+    role: z
+      .string()
+      .describe('tie, or what a step did: ran, removes, promotes, critical or undecidable, as in critical:STEP'),
+    driver: z.string().describe('what the win is owed to: input, step:STEP, tie or only-candidate'),
+    candidate: z.string().describe('a host that was offered, among the latest 2,000 decisions'),
+    rejectedBy: z.string().describe('with candidate, a step that rejected that host'),
     import: z.coerce.number().int().describe("only this import's decisions"),
   })
   .partial() satisfies z.ZodType<Filter>;
@@ -66,3 +73,19 @@ export const clusterQuerySchema = z.object({ cluster: z.string().optional() });
 export const importQuerySchema = z.object({
   name: z.string().max(255).default('upload').describe('the name to list it under'),
 });
+
+export const rangeQuerySchema = filterQuerySchema.pick({ from: true, to: true, cluster: true });
+
+const weight = z.string().transform((text, context) => {
+  const parsed = parseWeight(text);
+  if (parsed === null)
+    context.addIssue(`"${text.slice(0, 80)}" must be STEP=NUMBER, such as binpack=0.5, within ±1,000,000`);
+  return parsed ?? z.NEVER;
+});
+
+export const backtestQuerySchema = rangeQuerySchema.extend({
+  pipeline: z.string('is required'),
+  weight: z.array(weight).max(200).default([]).describe("STEP=X sets the step's multiplier"),
+  without: z.array(z.string()).max(200).default([]).describe('a step to leave out'),
+});
+export type BacktestQuery = z.output<typeof backtestQuerySchema>;

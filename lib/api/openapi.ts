@@ -2,7 +2,15 @@ import * as z from 'zod';
 import { EXPORT_FORMAT, exportedDecisionSchema } from '../decision/exportSchema';
 import { summarySchema } from '../decision/summary';
 import { API } from './fetchApi';
-import { clusterQuerySchema, filterQuerySchema, importQuerySchema, listQuerySchema } from './filterQuery';
+import {
+  backtestQuerySchema,
+  clusterQuerySchema,
+  rangeQuerySchema,
+  filterQuerySchema,
+  importQuerySchema,
+  listQuerySchema,
+} from './filterQuery';
+import * as fleet from './fleet';
 import * as responses from './responses';
 
 const SCHEMAS = {
@@ -18,6 +26,11 @@ const SCHEMAS = {
   Removal: responses.removalSchema,
   Kept: responses.keptSchema,
   Status: responses.statusSchema,
+  HostWins: fleet.hostWinsSchema,
+  HostOffers: fleet.hostOffersSchema,
+  Pipeline: fleet.pipelineSchema,
+  Loops: fleet.loopsSchema,
+  Backtest: fleet.backtestSchema,
 };
 
 interface Operation {
@@ -40,6 +53,20 @@ export const OPERATIONS: Record<string, Operation> = {
     summary: "A workload's attempts and host chain",
     query: clusterQuerySchema,
     gives: 'History',
+  },
+  'get /hosts/{name}': { summary: "What a host's wins are owed to", query: rangeQuerySchema, gives: 'HostWins' },
+  'get /hosts/{name}/offers': { summary: 'How a host fared in the latest 2,000 decisions', gives: 'HostOffers' },
+  'get /pipelines/{name}': {
+    summary: 'What each step did, and when the pipeline changed',
+    query: rangeQuerySchema,
+    gives: 'Pipeline',
+  },
+  'get /loops': { summary: 'Workloads that came back to an earlier host', query: rangeQuerySchema, gives: 'Loops' },
+  'get /backtest': {
+    summary:
+      'Re-rank past decisions. With Accept: application/x-ndjson, progress lines come first. Disconnecting cancels it',
+    query: backtestQuerySchema,
+    gives: 'Backtest',
   },
   'get /export': { summary: 'Every matching decision, streamed', query: filterQuerySchema, gives: 'Export' },
   'post /import': {

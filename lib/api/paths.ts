@@ -20,3 +20,15 @@ export function withQuery(
   }
   return parameters.size > 0 ? `${path}?${parameters}` : path;
 }
+
+export function hostPath(name: string): string {
+  return `/hosts/${encodeURIComponent(name.toWellFormed())}`;
+}
+
+export function pipelinePath(name: string): string {
+  return `/pipelines/${encodeURIComponent(name.toWellFormed())}`;
+}
+
+export function comparePath(before: string | undefined, after: string): string {
+  return withQuery('/compare', { before, after });
+}

@@ -6,10 +6,20 @@ import { ALL_TIME, type Tier } from './rollup';
 import { GROUP_COLUMNS, type Db } from './tables';
 
 /** Whether the rollup is kept by everything that the filter asks about. */
-export function isRolledUp({ q, subject, kind, kept, host, flavor, import: importId }: Filter): boolean {
-  return (
-    !(q || kept || host?.length || flavor?.length) && [subject, kind, importId].every((value) => value === undefined)
-  );
+export function isRolledUp({
+  q,
+  subject,
+  kind,
+  kept,
+  host,
+  flavor,
+  import: importId,
+  role,
+  driver,
+  candidate,
+}: Filter): boolean {
+  const unrolled = [subject, kind, importId, role, driver, candidate];
+  return !(q || kept || host?.length || flavor?.length) && unrolled.every((value) => value === undefined);
 }
 
 /**

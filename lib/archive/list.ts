@@ -11,7 +11,7 @@ import type { Db } from './tables';
 const STREAM_PAGE = 200;
 const STREAM_CELLS = 100_000;
 
-function after(matches: Matches, cursor: Cursor | undefined): Matches {
+export function after(matches: Matches, cursor: Cursor | undefined): Matches {
   if (!cursor) return matches;
   return matches.where((eb) =>
     eb(eb.refTuple('at', 'ordinal', 'id'), '<', eb.tuple(cursor.at, cursor.ordinal, cursor.id)),

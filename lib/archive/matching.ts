@@ -1,5 +1,6 @@
 import { sql, type Expression, type SelectQueryBuilder, type SqlBool } from 'kysely';
 import { FACETS, type Facet, type Filter } from '../decision/filter';
+import { findOffers } from './offers';
 import type { Db, DecisionTable, Tables } from './tables';
 
 /** Counts that no rollup can give, and lookups of a common search term, stop at this many matches. */
@@ -40,6 +41,16 @@ export async function selectMatches(db: Db, filter: Filter): Promise<{ matches: 
   if (filter.import !== undefined) {
     const members = db.selectFrom('import_records').innerJoin('records', 'id', 'record_id').select('decision_id');
     matches = matches.where('id', 'in', members.where('import_id', '=', filter.import));
+  }
+  if (filter.role !== undefined)
+    matches = matches.where(sql<SqlBool>`instr(roles, ${JSON.stringify(filter.role)}) > 0`);
+  if (filter.driver !== undefined) matches = matches.where('driver', '=', filter.driver);
+  if (filter.candidate !== undefined) {
+    const { offers } = await findOffers(db, filter.candidate);
+    const ids = offers
+      .filter(({ rejectedBy }) => filter.rejectedBy === undefined || rejectedBy.includes(filter.rejectedBy))
+      .map(({ id }) => id);
+    matches = matches.where('id', 'in', ids.length > 0 ? ids : ['']);
   }
   if (q) matches = matches.where(await searchCondition(db, q.toLowerCase()));
   // Wrapped, because a query builder refuses to be awaited.

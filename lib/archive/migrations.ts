@@ -51,12 +51,12 @@ async function createArchive(db: Db): Promise<void> {
   decisions = required(decisions, 'integer', ['ordinal', 'tied', 'demo', 'kept', 'cells']);
   decisions = required(decisions, 'text', ['id', 'subject_kind', 'subject_id', ...groups, 'flavor', 'winner']);
   decisions = optional(decisions, ['requested_at', 'request_id', 'global_request_id']);
-  decisions = required(decisions, 'text', ['search_text', 'verdict', 'warnings']);
+  decisions = required(decisions, 'text', ['search_text', 'driver', 'verdict', 'warnings', 'roles']);
   await decisions.addUniqueConstraint('decisions_id', ['id']).execute();
   // With the filter columns in it, a rare combination is found without reading rows.
   await index('decisions', 'time', [...order, ...groups, 'flavor', 'winner']);
   await index('decisions', 'subject', ['subject_id', ...order]);
-  await index('decisions', 'winner', ['winner', ...order]);
+  await index('decisions', 'winner', ['winner', ...order, 'driver', ...groups, 'flavor']);
   await index('decisions', 'request', ['request_id']);
   await index('decisions', 'global_request', ['global_request_id']);
   await index('decisions', 'age', ['kept', 'retain_from', 'at']);
@@ -74,6 +74,14 @@ async function createArchive(db: Db): Promise<void> {
 
   await required(required(table('counts'), 'text', ['tier', 'value', ...groups]), 'bigint', ['period', 'total'])
     .addPrimaryKeyConstraint('counts_key', ['tier', 'period', 'value', ...groups])
+    .modifyEnd(sql`without rowid`)
+    .execute();
+
+  await required(required(table('role_counts'), 'text', ['pipeline', 'role', 'cluster', 'scope']), 'bigint', [
+    'day',
+    'total',
+  ])
+    .addPrimaryKeyConstraint('role_counts_key', ['pipeline', 'day', 'role', 'cluster', 'scope'])
     .modifyEnd(sql`without rowid`)
     .execute();
 

@@ -1,6 +1,7 @@
 import type { Decision } from '../decision/model';
 import { assemble } from './assemble';
 import { regroup, type Spot } from './regroup';
+import { correctRoleCounts } from './roleCounts';
 import { correctCounts } from './rollup';
 import { toRow } from './rows';
 import type { Db } from './tables';
@@ -15,6 +16,7 @@ export async function refreshDecisions(tx: Db, ids: Iterable<string>, atHand?: M
     );
     if (added.length > 0) await tx.insertInto('decisions').values(added).execute();
     await correctCounts(tx, removed, added);
+    await correctRoleCounts(tx, removed, added);
     await bumpRevision(tx);
   }
 }

@@ -1,6 +1,7 @@
 import type { Certainty, Decision, Evidence } from '../decision/model';
 import type { Summary } from '../decision/summary';
 import { explain } from '../explain/explain';
+import { driverOf, rolesOf } from '../explain/roles';
 import { flag, type DecisionTable } from './tables';
 
 export type DecisionRow = Omit<DecisionTable, 'seq'>;
@@ -36,6 +37,8 @@ export function toRow(decision: Decision, times: { firstSeen: number; retainFrom
     kept: flag(decision.kept),
     retain_from: times.retainFrom,
     cells: hosts.length * (steps.length + 1),
+    driver: driverOf(decision, explanation),
+    roles: JSON.stringify(rolesOf(decision, explanation)),
     search_text: [subject.id, requestId, globalRequestId, winner].filter(Boolean).join('\n').toLowerCase(),
   };
 }

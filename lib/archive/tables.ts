@@ -60,6 +60,9 @@ export interface DecisionTable extends GroupColumns {
   /** Hosts × steps, which bounds how many decisions are loaded at once. */
   cells: number;
   search_text: string;
+  driver: string;
+  /** A JSON list of tags. */
+  roles: string;
 }
 
 export interface CountTable extends GroupColumns {
@@ -88,6 +91,7 @@ export interface Tables {
   /** Decisions whose rows were made before a version of their pipeline was known. */
   stale_decisions: { id: string };
   counts: CountTable;
+  role_counts: { pipeline: string; day: number; role: string; cluster: string; scope: string; total: number };
   imports: ImportTable;
   import_records: { import_id: number; record_id: string };
   /** What an import overwrote, to put back if it is removed. The digests are of that, and of what replaced it. */

@@ -76,6 +76,24 @@ function defineExport(command: Command): void {
   command.action(async () => (await import('./export')).exportCommand(command.opts()));
 }
 
+function defineBacktest(command: Command): void {
+  command.description("re-rank a pipeline's archived decisions with other weights, and count those that change");
+  for (const option of [
+    new Option('--pipeline <name>', 'the pipeline').makeOptionMandatory(),
+    repeatable('--weight <step=x>', "set a step's multiplier (1 where the format has none); repeatable"),
+    repeatable('--without <step>', 'leave a step out; repeatable'),
+    new Option('--from <time>', 'requested at or after this time: a date, or now-7d'),
+    new Option('--to <time>', 'requested before this time'),
+    repeatable('--cluster <name>', 'only this cluster; repeatable'),
+    new Option('-o, --output <format>').choices(['text', 'json']).default('text'),
+  ]) {
+    addFlag(command, option);
+  }
+  addDatabaseFlag(command);
+  addNoClusterFlag(command, { hidden: true });
+  command.action(async () => (await import('./backtest')).backtestCommand(command.opts()));
+}
+
 function defineController(command: Command): void {
   command.description(
     "fill each SchedulingDecision's status, then archive and delete it; the only command that writes to a cluster",
@@ -102,6 +120,7 @@ export function buildProgram(): Command {
   defineExplain(program.command('explain'));
   defineImport(program.command('import'));
   defineExport(program.command('export'));
+  defineBacktest(program.command('backtest'));
   defineController(program.command('controller'));
   return program;
 }

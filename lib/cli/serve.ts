@@ -8,6 +8,7 @@ import type { Command } from 'commander';
 import { version } from '../../package.json';
 import { describeImport } from '../api/describeImport';
 import { openForReading } from '../archive/open';
+import { Backtests } from '../server/backtest/Backtests';
 import { isLoopback } from '../server/http/guards';
 import { listen, prepareApp, type Handler } from '../server/http/listen';
 import { setRuntime, type Runtime } from '../server/runtime';
@@ -65,7 +66,15 @@ export async function serve(files: string[], command: Command): Promise<void> {
 
   const ingest = startIngest(settings, files.includes('-'));
   await ingest.run('start');
-  const runtime: Runtime = { ...settings, version, demo, ready: false, ingest, db: await openForReading(database) };
+  const runtime: Runtime = {
+    ...settings,
+    version,
+    demo,
+    ready: false,
+    ingest,
+    backtests: new Backtests(new URL('./backtestWorker.js', import.meta.url), database),
+    db: await openForReading(database),
+  };
   setRuntime(runtime);
 
   const loaded = loadAtStart(ingest, files, demo).then(() => void (runtime.ready = true));

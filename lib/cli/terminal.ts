@@ -36,7 +36,7 @@ export async function print(pieces: AsyncIterable<string> | Iterable<string>): P
 export class ProgressLine {
   private shown = Date.now();
 
-  show({ name, phase, decisions, fraction }: ImportProgress): void {
+  show({ name, phase, decisions, fraction }: Omit<ImportProgress, 'phase'> & { phase: string }): void {
     if (Date.now() - this.shown < (process.stderr.isTTY ? 250 : 2000)) return;
     this.shown = Date.now();
     const line = `${name}: ${phase}, ${counted(decisions, 'decision')}${fraction === null ? '' : ` (${Math.floor(fraction * 100)}%)`}`;

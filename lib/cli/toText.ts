@@ -7,7 +7,7 @@ const { bold, dim, yellow, cyan } = picocolors.createColors(
   process.stdout.isTTY === true && picocolors.isColorSupported,
 );
 
-function table({ columns, rows }: ReportTable): string {
+export function table({ columns, rows }: ReportTable): string {
   const cells = [columns.map(({ title }) => title), ...rows].map((row) => row.map(printable));
   const widths = columns.map((_, column) => Math.max(...cells.map((row) => row[column].length)));
   const lines = cells.map((row) =>

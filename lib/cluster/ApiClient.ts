@@ -71,8 +71,8 @@ export class ApiClient {
       if (value !== undefined) url.searchParams.set(name, String(value));
     const payload = Buffer.from(body ? JSON.stringify(body) : '');
     const headers = {
- // Node sends no length for a DELETE by itself, and the server would then ignore its preconditions.
- 'content-length': payload.length,
+      // Node sends no length for a DELETE by itself, and the server would then ignore its preconditions.
+      'content-length': payload.length,
       accept: accept ?? 'application/json',
       'content-type': 'application/json',
       'user-agent': 'whyhere',

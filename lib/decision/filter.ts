@@ -20,6 +20,13 @@ export interface Filter extends Partial<Record<Facet, string[]>> {
   kind?: string;
   kept?: boolean;
   import?: number;
+  /** A tag such as `critical:binpack` or `tie`. */
+  role?: string;
+  /** What the win is owed to, such as `input` or `step:binpack`. */
+  driver?: string;
+  /** A host that was offered, looked for in the latest decisions only, and the step that rejected it. */
+  candidate?: string;
+  rejectedBy?: string;
   /** Milliseconds since 1970. `from` is included and `to` is not. */
   from?: number;
   to?: number;

@@ -3,6 +3,7 @@ import { Mark, type Decision } from '../decision/model';
 import { hostsRemovedBy, rankSurvivors } from './hostFacts';
 import { eventLabel, multiplierLabel, notRunLabel, subjectLabel } from './labels';
 import type { Explanation } from './types';
+import { remedyFor } from './whatIf/tippingPoints';
 import { whyNot } from './whyNot';
 import { counted, formatCount, formatDelta, formatScore, formatTime, listOf } from './words';
 
@@ -35,6 +36,7 @@ export function buildReport(
   const tables = brief
     ? []
     : [stepTable(decision, explanation), rankingTable(decision, explanation)].filter(({ rows }) => rows.length > 0);
+  const answer = whyNotHost ? whyNot(decision, explanation, whyNotHost) : null;
   const hasUnknowns = tables.some(({ rows }) => rows.some((row) => row.includes(UNKNOWN)));
   return {
     title: subjectLabel(decision),
@@ -50,7 +52,7 @@ export function buildReport(
     ].filter((fact) => typeof fact === 'string'),
     verdict: explanation.verdict,
     warnings: decision.warnings,
-    whyNot: whyNotHost ? whyNot(decision, explanation, whyNotHost).answer : null,
+    whyNot: answer && [answer.answer, remedyFor(decision, explanation, answer)?.text].filter(Boolean).join(' '),
     tables,
     notes: [
       ...(brief ? [] : [...decision.notes, ...describeRejecters(decision, whyNotHost)]),

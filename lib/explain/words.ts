@@ -15,8 +15,8 @@ export function formatDelta(delta: number, decimals = 2): string {
   return `${delta > 0 ? '+' : ''}${formatScore(delta, decimals)}`;
 }
 
-export function formatMultiplier(multiplier: number): string {
-  return `×${String(Number(multiplier.toPrecision(6))).replace(/^-/, '−')}`;
+export function formatMultiplier(multiplier: number, digits = 6): string {
+  return `×${String(Number(multiplier.toPrecision(digits))).replace(/^-/, '−')}`;
 }
 
 export function formatCount(count: number): string {

@@ -1,5 +1,6 @@
 import type { RetentionPolicy } from '../archive/retention';
 import type { Db } from '../archive/tables';
+import type { Backtests } from './backtest/Backtests';
 import type { Ingest } from './worker/Ingest';
 
 /** What a running server shares with its pages and routes. */
@@ -11,6 +12,7 @@ export interface Runtime extends RetentionPolicy {
   /** Read-only. Writes go through `ingest`. */
   db: Db;
   ingest: Ingest;
+  backtests: Backtests;
 }
 
 // Next bundles its own copy of this module, so a module variable would not be shared with the command line.

@@ -23,8 +23,11 @@ export function unitScores({ activations, scores, marks, transform, kind, saw }:
 }
 
 export function scoresAt(units: Float64Array, multiplier: number | null): Float64Array {
+  const scores = new Float64Array(units.length);
   // Nothing times an unknown is still nothing. Adding 0 turns -0 into 0.
-  return units.map((unit) => (unit === 0 ? 0 : unit * (multiplier ?? NaN) + 0));
+  for (let host = 0; host < units.length; host++)
+    if (units[host] !== 0) scores[host] = units[host] * (multiplier ?? NaN) + 0;
+  return scores;
 }
 
 /** One equation for each host with a recorded total: total − input = Σ multiplier × unit score. */

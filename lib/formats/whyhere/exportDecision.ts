@@ -2,7 +2,8 @@ import { EXPORT_FORMAT, type ExportedDecision } from '../../decision/exportSchem
 import { Mark, type Decision, type Step } from '../../decision/model';
 import { explain } from '../../explain/explain';
 import { DROPPED, SURVIVED, type Explanation } from '../../explain/types';
-import { whyNot, type WhyNot } from '../../explain/whyNot';
+import { remedyFor } from '../../explain/whatIf/tippingPoints';
+import { whyNot } from '../../explain/whyNot';
 
 /**
  * Writes maps from host to value as JSON text. Building an object for each, only to stringify it, takes twice as long,
@@ -75,9 +76,13 @@ function writeExplanation({ hosts, steps }: Decision, explanation: Explanation, 
   });
 }
 
-function nameSteps({ steps }: Decision, { rejections, parts, ...answer }: WhyNot): object {
+function answerWhyNot(decision: Decision, explanation: Explanation, host: string): object {
+  const { steps } = decision;
+  const answer = whyNot(decision, explanation, host);
+  const { rejections, parts } = answer;
   return {
     ...answer,
+    remedy: remedyFor(decision, explanation, answer),
     rejections: rejections.map(({ step, reasons }) => ({ step: steps[step].name, reasons })),
     parts: parts.map(({ step, lead }) => ({ step: step === null ? null : steps[step].name, lead })),
   };
@@ -101,7 +106,7 @@ export function writeDecision(decision: Decision, whyNotHost?: string): string {
     draft: undefined,
     error: error?.message ?? null,
     errorKind: error?.kind ?? null,
-    whyNot: whyNotHost === undefined ? undefined : nameSteps(decision, whyNot(decision, explanation, whyNotHost)),
+    whyNot: whyNotHost === undefined ? undefined : answerWhyNot(decision, explanation, whyNotHost),
   });
   return objectOf(fields, {
     input: writer.numbers(input, () => true),

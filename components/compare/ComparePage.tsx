@@ -1,0 +1,84 @@
+'use client';
+
+import { ArrowLeftRight, Link2 } from 'lucide-react';
+import Link from 'next/link';
+import { parseAsString, useQueryStates } from 'nuqs';
+import type { ReactNode } from 'react';
+import { decisionPath } from '@/lib/api/paths';
+import { subjectLabel } from '@/lib/explain/labels';
+import { useExplained } from '../decision/useExplained';
+import { Card } from '../ui/Card';
+import { CopyButton } from '../ui/CopyButton';
+import { Loaded } from '../ui/Loaded';
+import { Name } from '../ui/Name';
+import { Time } from '../ui/Time';
+import { Comparison } from './Comparison';
+import { DecisionPicker } from './DecisionPicker';
+
+const parsers = { before: parseAsString, after: parseAsString };
+
+export function ComparePage(): ReactNode {
+  const [ids, setIds] = useQueryStates(parsers, { history: 'push' });
+  const queries = { before: useExplained(ids.before), after: useExplained(ids.after) };
+  const [before, after] = [queries.before.data, queries.after.data];
+
+  const sides = (
+    <div className="grid gap-4 md:grid-cols-2">
+      {(['before', 'after'] as const).map((side) => (
+        <Card
+          key={side}
+          title={side === 'before' ? 'Before' : 'After'}
+          actions={
+            ids[side] && (
+              <button className="link" onClick={() => void setIds({ [side]: null })}>
+                Choose another
+              </button>
+            )
+          }
+        >
+          {ids[side] === null ? (
+            <DecisionPicker side={side} choose={(id) => void setIds({ [side]: id })} />
+          ) : (
+            <Loaded query={queries[side]} what="the decision">
+              {({ decision, explanation }) => (
+                <div className="flex flex-col gap-1">
+                  <p>
+                    <Link className="link" prefetch={false} href={decisionPath(decision.id)}>
+                      <Name>{subjectLabel(decision)}</Name>
+                    </Link>{' '}
+                    <span className="text-muted">
+                      <Time time={decision.requestedAt} />
+                    </span>
+                  </p>
+                  <p className="wrap-anywhere">{explanation.verdict}</p>
+                </div>
+              )}
+            </Loaded>
+          )}
+        </Card>
+      ))}
+    </div>
+  );
+
+  return (
+    <div className="page">
+      <div className="flex flex-wrap items-center gap-2">
+        <h1 className="mr-auto text-base font-semibold">Compare two decisions</h1>
+        <button className="button" onClick={() => void setIds({ before: ids.after, after: ids.before })}>
+          <ArrowLeftRight />
+          Swap
+        </button>
+        <CopyButton icon={Link2} text={() => location.href}>
+          Copy link
+        </CopyButton>
+      </div>
+      {before && after ? (
+        <Comparison before={before} after={after}>
+          {sides}
+        </Comparison>
+      ) : (
+        sides
+      )}
+    </div>
+  );
+}

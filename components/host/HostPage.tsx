@@ -1,0 +1,133 @@
+'use client';
+
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { hostOffersSchema, hostWinsSchema, type HostOffers, type HostWins } from '@/lib/api/fleet';
+import { hostPath, withQuery } from '@/lib/api/paths';
+import { listSchema } from '@/lib/api/responses';
+import { driverLabel } from '@/lib/explain/roles';
+import { counted, formatCount } from '@/lib/explain/words';
+import { listPath } from '../list/url';
+import { useCounts } from '../list/useCounts';
+import { useApi } from '../shell/useApi';
+import { Card } from '../ui/Card';
+import { DecisionRow } from '../ui/DecisionRow';
+import { Histogram } from '../ui/Histogram';
+import { Loaded } from '../ui/Loaded';
+import { RangePage, useRange } from '../ui/RangePage';
+import { formatShare, Shares } from '../ui/Shares';
+import { useRowKeys } from '../ui/useRowKeys';
+
+function summarise(name: string, { wins, drivers }: HostWins): string {
+  if (wins === 0) return `${name} ranked first in no decision of this time range.`;
+  const [{ driver, count }] = drivers;
+  const cause =
+    count * 2 > wins
+      ? `${formatShare(count, wins)} of those wins are owed to ${driverLabel(driver)}`
+      : `no one thing drives most of them, and ${driverLabel(driver)} leads with ${formatShare(count, wins)}`;
+  return `${name} ranked first in ${counted(wins, 'decision')}; ${cause}.`;
+}
+
+export function HostPage({ name }: { name: string }): ReactNode {
+  const [range, setRange] = useRange();
+  const won = { ...range, host: [name] };
+  const wins = useApi(hostWinsSchema, withQuery(hostPath(name), { ...range }));
+  const offers = useApi(hostOffersSchema, `${hostPath(name)}/offers`, { costly: true });
+  const latest = useApi(listSchema, withQuery('/decisions', { ...won, limit: 10 }));
+  const counts = useCounts(won);
+  useRowKeys();
+
+  return (
+    <RangePage
+      title={
+        <>
+          Host <span className="font-mono">{name}</span>
+        </>
+      }
+    >
+      <Loaded query={wins} what="the host">
+        {(data) => <p className="text-lg wrap-anywhere">{summarise(name, data)}</p>}
+      </Loaded>
+      <Card title="Placements over time" hint={counts.data?.capped && 'The latest 10,000.'}>
+        <Loaded query={counts} what="the histogram">
+          {({ histogram }) => <Histogram histogram={histogram} onZoom={setRange} />}
+        </Loaded>
+      </Card>
+      <div className="grid gap-4 lg:grid-cols-2">
+        <Card title="What drives its wins" hint="What gave it the most against the runner-up.">
+          {wins.data?.wins === 0 && <p className="text-muted">It has no wins to explain.</p>}
+          {wins.data && (
+            <Shares
+              label="Drivers"
+              total={wins.data.wins}
+              rows={wins.data.drivers.map(({ driver, count }) => ({
+                name: driverLabel(driver),
+                count,
+                href: listPath({ ...won, driver }),
+              }))}
+            />
+          )}
+        </Card>
+        <Card
+          title="As a candidate"
+          hint={offers.data && `In the latest ${counted(offers.data.examined, 'decision')}, whatever the time range.`}
+        >
+          <Loaded query={offers} what="the candidates">
+            {(data) => <Offers name={name} {...data} />}
+          </Loaded>
+        </Card>
+      </div>
+      <Card
+        flush
+        title="Latest placements"
+        actions={
+          <Link className="link" prefetch={false} href={listPath(won)}>
+            Show all
+          </Link>
+        }
+      >
+        <Loaded query={latest} what="the placements">
+          {({ items }) => (
+            <ol className="divide-y">
+              {items.length === 0 && <li className="p-4 text-muted">None in this time range.</li>}
+              {items.map((summary) => (
+                <li key={summary.id}>
+                  <DecisionRow summary={summary} />
+                </li>
+              ))}
+            </ol>
+          )}
+        </Loaded>
+      </Card>
+    </RangePage>
+  );
+}
+
+function Offers({ name, examined, offered, unknown, rejected, rejections }: HostOffers & { name: string }): ReactNode {
+  return (
+    <div className="flex flex-col gap-2">
+      <Shares
+        label="Offers"
+        total={examined}
+        rows={[{ name: 'offered', count: offered, href: listPath({ candidate: name }) }]}
+      />
+      <h3 className="column-title">
+        {rejected === 0 ? 'No step rejected it.' : `Rejected in ${formatCount(rejected)} of those, by`}
+      </h3>
+      <Shares
+        label="Rejections"
+        total={offered}
+        rows={rejections.map(({ step, count }) => ({
+          name: step,
+          count,
+          href: listPath({ candidate: name, rejectedBy: step }),
+        }))}
+      />
+      {unknown > 0 && (
+        <p className="text-xs text-muted">
+          {counted(unknown, 'more decision does', 'more decisions do')} not record whether it was offered.
+        </p>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,80 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { sql } from 'kysely';
+import { tieToPipeline } from '../decision/attempt/tieToPipeline';
+import type { Cursor } from '../decision/cursor';
+import type { Decision } from '../decision/model';
+import { after } from './list';
+import { newestFirst, selectMatches } from './matching';
+import { fromPayload } from './payload';
+import { loadPipelines } from './pipelines';
+import type { Range } from './roleCounts';
+import type { Db } from './tables';
+
+export async function countDrivers(db: Db, host: string, range: Range): Promise<{ driver: string; count: number }[]> {
+  const { matches } = await selectMatches(db, { ...range, host: [host] });
+  return matches
+    .select((eb) => ['driver', eb.fn.countAll<number>().as('count')])
+    .groupBy('driver')
+    .orderBy('count', 'desc')
+    .orderBy('driver')
+    .execute();
+}
+
+export interface LoopRow {
+  kind: string;
+  id: string;
+  moves: number;
+  hosts: number;
+  latest: number;
+  total: number;
+}
+
+/** Workloads with more stays than hosts, which must have come back to one. Those that move most come first. */
+export async function findLoops(db: Db, range: Range, limit: number): Promise<LoopRow[]> {
+  const { matches } = await selectMatches(db, { ...range, outcome: ['placed'] });
+  const frequent = db
+    .selectFrom('decisions')
+    .select('subject_id')
+    .where('subject_id', '<>', '')
+    .groupBy('subject_id')
+    .having(sql`count(*)`, '>', 2);
+  const placements = matches
+    .where('winner', '<>', '')
+    .where('subject_id', 'in', frequent)
+    .select(['subject_kind', 'subject_id', 'winner', 'at', 'ordinal', 'id']);
+  const { rows } = await sql<LoopRow>`
+    select subject_kind as kind, subject_id as id, count(*) - 1 as moves, count(distinct winner) as hosts, max(at) as latest, count(*) over () as total
+    from (select *, lag(winner, 1, '') over (partition by subject_kind, subject_id order by at, ordinal, id) as previous from ${placements} as placements) as steps
+    where winner <> previous
+    group by subject_kind, subject_id having count(*) > count(distinct winner)
+    order by moves desc, latest desc limit ${sql.lit(limit)}`.execute(db);
+  return rows;
+}
+
+const SCAN_PAGE = 100;
+
+/** Gives each of a pipeline's decisions with its winner, newest first. It skips what a merge adds, which holds no score. */
+export async function* scanPipeline(
+  db: Db,
+  pipeline: string,
+  range: Range,
+): AsyncGenerator<Iterable<[Decision, winner: string | null]>> {
+  const versions = await loadPipelines(db, [pipeline]);
+  const { matches } = await selectMatches(db, { ...range, pipeline: [pipeline] });
+  const payload = sql<Uint8Array>`(select payload from records where records.id = decisions.id)`.as('payload');
+  for (let cursor: Cursor | undefined; ; await nextTurn()) {
+    const page = await newestFirst(after(matches, cursor))
+      .select(['at', 'ordinal', 'id', 'winner', 'cluster', payload])
+      .limit(SCAN_PAGE)
+      .execute();
+    if (page.length === 0) return;
+    yield (function* (): Generator<[Decision, string | null]> {
+      for (const row of page)
+        yield [
+          tieToPipeline(Object.assign(fromPayload(row.payload), { cluster: row.cluster || null }), versions),
+          row.winner || null,
+        ];
+    })();
+    cursor = page.at(-1);
+  }
+}

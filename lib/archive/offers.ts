@@ -1,0 +1,72 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { findHost } from '../decision/hosts';
+import { Mark } from '../decision/model';
+import { fromPayload } from './payload';
+import type { Db } from './tables';
+import { inChunks } from './write';
+
+const LATEST = 2000;
+const CACHED_HOSTS = 8;
+
+interface Finding {
+  offered: boolean | null;
+  wasRejected: boolean;
+  rejectedBy: string[];
+}
+
+/** By host, then by a record's id and digest, so that a live archive costs only its new decisions. */
+const caches = new WeakMap<Db, Map<string, Map<string, Finding>>>();
+
+function examine(payload: Uint8Array, name: string): Finding {
+  const { hosts, offered, steps, dropped } = fromPayload(payload);
+  const host = findHost(hosts, name);
+  if (host < 0) return { offered: offered === hosts.length ? false : null, wasRejected: false, rejectedBy: [] };
+  const rejectedBy = [...new Set(steps.filter(({ marks }) => marks[host] === Mark.Rejected).map((step) => step.name))];
+  return { offered: true, wasRejected: rejectedBy.length > 0 || dropped.includes(host), rejectedBy };
+}
+
+/** How a host fared in the latest decisions. Candidates are not indexed, as there are hundreds to a decision. */
+export async function findOffers(
+  db: Db,
+  host: string,
+): Promise<{ examined: number; unknown: number; offers: (Finding & { id: string })[] }> {
+  const latest = await db
+    .selectFrom('decisions')
+    .innerJoin('records', 'records.id', 'decisions.id')
+    .select(['decisions.id', 'digest'])
+    .orderBy('decisions.at', 'desc')
+    .orderBy('ordinal', 'desc')
+    .orderBy('decisions.id', 'desc')
+    .limit(LATEST)
+    .execute();
+
+  const cache = caches.get(db) ?? caches.set(db, new Map()).get(db)!;
+  const known = cache.get(host) ?? new Map<string, Finding>();
+  for (const chunk of inChunks(
+    latest.filter(({ id, digest }) => !known.has(id + digest)),
+    25,
+  )) {
+    const records = await db
+      .selectFrom('records')
+      .select(['id', 'digest', 'payload'])
+      .where(
+        'id',
+        'in',
+        chunk.map(({ id }) => id),
+      )
+      .execute();
+    for (const { id, digest, payload } of records) known.set(id + digest, examine(payload, host));
+    await nextTurn();
+  }
+  const present = latest.filter(({ id, digest }) => known.has(id + digest));
+  cache.delete(host);
+  cache.set(host, new Map(present.map(({ id, digest }) => [id + digest, known.get(id + digest)!])));
+  if (cache.size > CACHED_HOSTS) cache.delete(cache.keys().next().value!);
+
+  const findings = present.map(({ id, digest }) => ({ id, ...known.get(id + digest)! }));
+  return {
+    examined: findings.length,
+    unknown: findings.filter(({ offered }) => offered === null).length,
+    offers: findings.filter(({ offered }) => offered),
+  };
+}

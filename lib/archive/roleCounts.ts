@@ -1,0 +1,94 @@
+import type { Filter } from '../decision/filter';
+import { DAY } from '../decision/time';
+import { selectMatches } from './matching';
+import type { DecisionRow } from './rows';
+import type { Db, Tables } from './tables';
+import { inChunks } from './write';
+
+export type Range = Pick<Filter, 'from' | 'to' | 'cluster'>;
+
+const KEY = ['pipeline', 'day', 'role', 'cluster', 'scope'] as const;
+
+export async function correctRoleCounts(tx: Db, removed: DecisionRow[], added: DecisionRow[]): Promise<void> {
+  const groups = new Map<string, Map<string, Tables['role_counts']>>();
+  for (const [rows, change] of [
+    [removed, -1],
+    [added, 1],
+  ] as const) {
+    for (const { pipeline, at, cluster, scope, roles } of rows) {
+      const day = Math.floor(at / DAY);
+      const key = JSON.stringify([pipeline, day, cluster, scope]);
+      const group = groups.get(key) ?? groups.set(key, new Map()).get(key)!;
+      for (const role of JSON.parse(roles) as string[]) {
+        if (group.has(role)) group.get(role)!.total += change;
+        else group.set(role, { pipeline, day, role, cluster, scope, total: change });
+      }
+    }
+  }
+  const changed = [...groups.values()].flatMap((group) => [...group.values()]).filter(({ total }) => total !== 0);
+  for (const chunk of inChunks(changed)) {
+    await tx
+      .insertInto('role_counts')
+      .values(chunk)
+      .onConflict((conflict) =>
+        conflict.columns(KEY).doUpdateSet((eb) => ({ total: eb('role_counts.total', '+', eb.ref('excluded.total')) })),
+      )
+      .execute();
+  }
+  for (const { total, ...key } of changed) {
+    if (total < 0)
+      await tx
+        .deleteFrom('role_counts')
+        .where((eb) => eb.and({ ...key, total: 0 }))
+        .execute();
+  }
+}
+
+/** How many of a pipeline's decisions have each role: whole days from the rollup, and the range's ends from rows. */
+export async function countRoles(db: Db, pipeline: string, { from, to, cluster }: Range): Promise<Map<string, number>> {
+  const [first, end] = [Math.ceil((from ?? -1e15) / DAY), Math.floor((to ?? 1e15) / DAY)];
+  const days = await db
+    .selectFrom('role_counts')
+    .select((eb) => ['role', eb.fn.sum<number>('total').as('total')])
+    .where('pipeline', '=', pipeline)
+    .where('day', '>=', first)
+    .where('day', '<', end)
+    .$if(Boolean(cluster?.length), (query) => query.where('cluster', 'in', cluster!))
+    .groupBy('role')
+    .execute();
+  const counts = new Map(days.map(({ role, total }) => [role, total]));
+
+  const ends =
+    first > end
+      ? [{ from, to }]
+      : [from !== undefined && { from, to: first * DAY }, to !== undefined && { from: end * DAY, to }];
+  for (const part of ends.filter((each) => each !== false)) {
+    const { matches } = await selectMatches(db, { pipeline: [pipeline], cluster, ...part });
+    for (const { roles } of await matches.select('roles').execute()) {
+      for (const role of JSON.parse(roles) as string[]) counts.set(role, (counts.get(role) ?? 0) + 1);
+    }
+  }
+  return counts;
+}
+
+export function listRoleDays(db: Db, pipeline: string): Promise<{ role: string; first: number; last: number }[]> {
+  return db
+    .selectFrom('role_counts')
+    .select((eb) => ['role', eb.fn.min<number>('day').as('first'), eb.fn.max<number>('day').as('last')])
+    .where('pipeline', '=', pipeline)
+    .groupBy('role')
+    .execute();
+}
+
+/** The first or last decision of one day that has the role. */
+export async function findWithRole(
+  db: Db,
+  pipeline: string,
+  role: string,
+  day: number,
+  order: 'asc' | 'desc',
+): Promise<{ at: number; roles: string[] }> {
+  const { matches } = await selectMatches(db, { pipeline: [pipeline], role, from: day * DAY, to: (day + 1) * DAY });
+  const row = await matches.select(['at', 'roles']).orderBy('at', order).limit(1).executeTakeFirst();
+  return { at: row?.at ?? day * DAY, roles: JSON.parse(row?.roles ?? '[]') as string[] };
+}

@@ -1,0 +1,91 @@
+import { Mark, type Decision } from '../../decision/model';
+import { unitsOf, type StepChange } from './changes';
+
+export interface Reranking {
+  /** The best of the hosts whose scores are known. */
+  winner: number | null;
+  /** Hosts that would be candidates and could win, but that some step never scored. */
+  unseen: number[];
+  /** Whether the record holds all that the answer depends on. */
+  decidable: boolean;
+}
+
+const OUT = 1;
+const UNSEEN_BY_FILTER = 2;
+const UNSCORED = 4;
+const TOLERANCE = 1e-6;
+
+/** Whether the steps' scores are known and make the recorded totals, as far as one host can show. */
+function addsUp({ evidence, input, steps, recorded: { totals, ranking, outcome } }: Decision): boolean {
+  if (evidence === 'summary' || outcome === 'unknown') return false;
+  const [first] = ranking;
+  if (!totals || first === undefined || Number.isNaN(totals[first])) return true;
+  return Math.abs(steps.reduce((sum, { scores }) => sum + scores[first], input[first]) - totals[first]) <= TOLERANCE;
+}
+
+/** Just the winner under the changes. A backtest calls this for every decision, so it builds nothing else. */
+export function rerank(decision: Decision, changes: StepChange[]): Reranking {
+  const { input, steps, recorded } = decision;
+  const totals = input.slice();
+  const states = new Uint8Array(totals.length);
+  for (const host of decision.dropped) states[host] = OUT;
+  let hasUnnamed = false;
+
+  for (let position = 0; position < steps.length; position++) {
+    const step = steps[position];
+    const change = changes[position];
+    if (change === 'off') {
+      hasUnnamed ||= step.unnamedRejections > 0;
+      continue;
+    }
+    const { marks } = step;
+    const values = change === undefined ? step.scores : unitsOf(step);
+    const factor = change ?? 1;
+    const notShown = step.kind === 'filter' ? UNSEEN_BY_FILTER : UNSCORED;
+    for (let host = 0; host < marks.length; host++) {
+      const mark = marks[host];
+      if (mark === Mark.Scored) totals[host] += factor === 0 ? 0 : factor * values[host];
+      else if (mark === Mark.Rejected) states[host] |= OUT;
+      else if (mark === Mark.NotShown) states[host] |= notShown;
+    }
+  }
+
+  // The scheduler's own pick keeps its place in a tie, or an unchanged tie would look like a change.
+  const favoured = recorded.ranking.at(0);
+  let winner: number | null = null;
+  let top = -Infinity;
+  for (let host = 0; host < totals.length; host++) {
+    if (states[host] === 0 && (totals[host] > top || (totals[host] === top && host === favoured)))
+      [winner, top] = [host, totals[host]];
+  }
+
+  // With no host left, a scheduler that runs its steps in sequence never ran the weighers.
+  const neverWeighed =
+    recorded.ranking.length === 0 && steps.some(({ saw }) => saw === 'survivors') && !hadSurvivor(decision);
+  const unseen: number[] = [];
+  let candidates = 0;
+  for (let host = 0; host < totals.length; host++) {
+    if (states[host] & OUT) continue;
+    candidates++;
+    const outOfReach = states[host] === UNSEEN_BY_FILTER && totals[host] < top;
+    if (neverWeighed || Number.isNaN(totals[host]) || (states[host] !== 0 && !outOfReach)) unseen.push(host);
+  }
+  // A sole candidate that no filter has yet to see wins whatever its score.
+  if (
+    candidates === 1 &&
+    unseen.length === 1 &&
+    !(states[unseen[0]] & UNSEEN_BY_FILTER) &&
+    steps.every(({ kind }) => kind !== 'unknown')
+  ) {
+    return { winner: unseen[0], unseen: [], decidable: !hasUnnamed && decision.evidence !== 'summary' };
+  }
+  return {
+    winner: neverWeighed ? null : winner,
+    unseen,
+    decidable: unseen.length === 0 && !hasUnnamed && addsUp(decision),
+  };
+}
+
+function hadSurvivor({ hosts, steps }: Decision): boolean {
+  return hosts.some((_, host) => steps.every(({ marks }) => marks[host] !== Mark.Rejected));
+}

@@ -1,0 +1,120 @@
+import { findHost } from '../../decision/hosts';
+import type { Decision } from '../../decision/model';
+import { stepLabel, stepsRejecting } from '../hostFacts';
+import { SURVIVED, type Explanation } from '../types';
+import type { WhyNot } from '../whyNot';
+import { formatMultiplier } from '../words';
+import { changesByStep, isWeigher, unitsOf, weightOf, type Changes } from './changes';
+import { rerank } from './rerank';
+
+/** At this weight `rival` draws level, and past it takes over. */
+export interface TippingPoint {
+  weight: number;
+  rival: number;
+}
+
+/** An end is null where no weight in that direction unseats the host. */
+export interface WeightRange {
+  below: TippingPoint | null;
+  above: TippingPoint | null;
+}
+
+/**
+ * The weights of one step at which `host` is first. Each host's total is a straight line in that weight, so each rival
+ * bounds the range at the one point where two lines cross. Null if there is no such weight, or the scores are unknown.
+ */
+export function rangeInWhichFirst(
+  { steps }: Decision,
+  explanation: Explanation,
+  position: number,
+  host: number,
+): WeightRange | null {
+  const { finalScores, removedBy, splitKnown, overruled } = explanation;
+  const weight = weightOf(steps[position]);
+  if (!splitKnown || overruled !== null || weight === null) return null;
+  const units = unitsOf(steps[position]);
+  const range: WeightRange = { below: null, above: null };
+
+  for (let rival = 0; rival < units.length; rival++) {
+    if (removedBy[rival] !== SURVIVED || rival === host) continue;
+    const lead = finalScores[host] - finalScores[rival];
+    const closing = units[rival] - units[host];
+    if (Number.isNaN(closing) || (closing === 0 && lead < 0)) return null;
+    if (closing === 0) continue;
+    const [end, sign] = closing > 0 ? (['above', 1] as const) : (['below', -1] as const);
+    const crossing = weight + lead / closing;
+    const bound = range[end];
+    // Of rivals that draw level together, the one that gains fastest takes over.
+    if (
+      !bound ||
+      sign * crossing < sign * bound.weight ||
+      (crossing === bound.weight && sign * units[rival] > sign * units[bound.rival])
+    ) {
+      range[end] = { weight: crossing, rival };
+    }
+  }
+  return range.below && range.above && range.below.weight > range.above.weight ? null : range;
+}
+
+export interface Remedy {
+  text: string;
+  /** Checked by re-ranking. Null where there is no such change, or it cannot be known. */
+  changes: Changes | null;
+}
+
+/** The smallest single change that would put a host first. */
+export function findRemedy(decision: Decision, explanation: Explanation, host: number): Remedy {
+  const { steps, hosts } = decision;
+  const none = (text: string): Remedy => ({ text, changes: null });
+  const UNKNOWN = none('Whether a single change would put it first cannot be known from this record.');
+  const rejecters = stepsRejecting(decision, host);
+  if (rejecters.length > 1) return none('No single change would put it first, as more than one step rejects it.');
+
+  if (rejecters.length === 1) {
+    const label = stepLabel(steps, rejecters[0]);
+    const changes = { without: [label], weights: [] };
+    const { winner, unseen, decidable } = rerank(decision, changesByStep(steps, changes));
+    if (decidable && winner === host) return { text: `Switching off ${label} would put it first.`, changes };
+    if (unseen.includes(host) || !(decidable || unseen.length > 0) || winner === host) return UNKNOWN;
+    return none(`No single change would put it first: without ${label}, ${hosts[winner!]} would still beat it.`);
+  }
+  if (!explanation.splitKnown || explanation.removedBy[host] !== SURVIVED || explanation.overruled !== null)
+    return UNKNOWN;
+
+  const options = steps.flatMap((step, position) => {
+    const range = isWeigher(step) ? rangeInWhichFirst(decision, explanation, position, host) : null;
+    if (!range) return [];
+    const now = weightOf(step)!;
+    const ends = [
+      range.below && range.below.weight >= now && { from: range.below.weight, to: range.above?.weight ?? Infinity },
+      range.above && range.above.weight <= now && { from: range.above.weight, to: range.below?.weight ?? -Infinity },
+    ];
+    return ends.flatMap((end) => (end && end.from !== end.to ? { ...end, position, now } : []));
+  });
+  for (const { from, to, position, now } of options.sort(
+    (a, b) => Math.abs(a.from - a.now) - Math.abs(b.from - b.now),
+  )) {
+    const label = stepLabel(steps, position);
+    const changes: Changes = { without: [], weights: [[label, justPast(from, to)]] };
+    if (rerank(decision, changesByStep(steps, changes)).winner !== host) continue;
+    const move = `${to > from ? 'Raising' : 'Lowering'} the weight of ${label} from ${formatMultiplier(now)} to just ${to > from ? 'above' : 'below'} ${formatMultiplier(from, 4)}`;
+    return { text: `${move} would put it first.`, changes };
+  }
+  return none('No single change of weight would put it first.');
+}
+
+/** A short number between the two, close to the first. */
+function justPast(from: number, to: number): number {
+  const sign = Math.sign(to - from);
+  for (let decimals = 2; decimals < 15; decimals++) {
+    const candidate = Number((from + sign * 10 ** -decimals).toFixed(decimals));
+    if (sign * candidate < sign * to) return candidate;
+  }
+  return (from + to) / 2;
+}
+
+/** Null for a host that won, was never offered, or is not in the record. */
+export function remedyFor(decision: Decision, explanation: Explanation, { host, status }: WhyNot): Remedy | null {
+  const position = findHost(decision.hosts, host);
+  return position < 0 || status === 'chosen' ? null : findRemedy(decision, explanation, position);
+}

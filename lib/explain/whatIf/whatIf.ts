@@ -1,0 +1,101 @@
+import { Mark, type Decision, type Step } from '../../decision/model';
+import { explain } from '../explain';
+import type { Explanation } from '../types';
+import { counted, formatScore, listOf } from '../words';
+import { changesByStep, describeChanges, unitsOf, type Changes, type StepChange } from './changes';
+import { rerank, type Reranking } from './rerank';
+
+/** A decision that never happened. It has the real one's hosts and steps, so every view can draw it. */
+export interface Hypothesis extends Reranking {
+  decision: Decision;
+  explanation: Explanation;
+}
+
+function changeStep(step: Step, change: StepChange): Step {
+  if (change === undefined) return step;
+  const { length } = step.marks;
+  if (change === 'off') {
+    const idle = {
+      marks: new Uint8Array(length).fill(Mark.Passed),
+      scores: new Float64Array(length),
+      activations: null,
+      multiplier: null,
+      unnamedRejections: 0,
+    };
+    return { ...step, ...idle, name: `${step.name} (off)` };
+  }
+  const scores = unitsOf(step).map((unit, host) =>
+    change === 0 || step.marks[host] !== Mark.Scored ? 0 : change * unit,
+  );
+  return { ...step, scores, multiplier: change, multiplierInferred: false };
+}
+
+/** Null if the changes leave this decision's steps as they are. */
+export function whatIf(recorded: Decision, actual: Explanation, changes: Changes): Hypothesis | null {
+  const byStep = changesByStep(recorded.steps, changes);
+  if (byStep.every((change) => change === undefined)) return null;
+  const reranking = rerank(recorded, byStep);
+  const steps = recorded.steps.map((step, position) => changeStep(step, byStep[position]));
+  // A host that comes back has no known score from the steps that never saw it.
+  const isBack = (host: number): boolean =>
+    steps.every(({ marks }) => marks[host] !== Mark.Rejected) &&
+    steps.some(({ marks }) => marks[host] === Mark.NotShown);
+  const input = recorded.input.map((score, host) => (isBack(host) ? NaN : score));
+  const { winner, decidable } = reranking;
+  const needsNaming = recorded.recorded.ranking.length > 0 || input.some(Number.isNaN);
+  const decision: Decision = {
+    ...recorded,
+    input,
+    steps,
+    trimmed: [],
+    recorded: {
+      outcome: winner === null && !decidable ? 'unknown' : null,
+      ranking: winner !== null && needsNaming ? [winner] : [],
+      totals: null,
+    },
+  };
+  const explanation = explain(decision);
+  return {
+    ...reranking,
+    decision,
+    explanation: {
+      ...explanation,
+      verdict: `With ${describeChanges(changes)}, ${describe(decision, explanation, reranking, actual)}.`,
+    },
+  };
+}
+
+function describe(
+  { hosts }: Decision,
+  explanation: Explanation,
+  { winner, unseen, decidable }: Reranking,
+  actual: Explanation,
+): string {
+  if (unseen.length > 0) {
+    const names = listOf(
+      unseen.slice(0, 5).map((host) => hosts[host]),
+      5,
+      unseen.length,
+    );
+    const known = winner === null ? '' : `; of the others, ${hosts[winner]} would rank first`;
+    return `the winner cannot be known, because the scores of ${counted(unseen.length, 'host')} were never recorded (${names})${known}`;
+  }
+  if (!decidable) return 'the winner cannot be known, because the record lacks scores that it depends on';
+  if (winner === null) return 'there would still be no host';
+
+  const { tiedWith, gap, runnerUp } = explanation;
+  const same = winner === actual.winner;
+  const instead =
+    same || actual.winner === null || tiedWith.includes(actual.winner) ? '' : ` instead of ${hosts[actual.winner]}`;
+  if (tiedWith.length > 0)
+    return `${hosts[winner]} would tie for first with ${listOf(
+      tiedWith.slice(0, 3).map((host) => hosts[host]),
+      3,
+      tiedWith.length,
+    )}${instead}`;
+  const margin =
+    gap === null || runnerUp === null
+      ? ''
+      : `, by ${formatScore(gap)}${runnerUp === actual.winner ? '' : ` over ${hosts[runnerUp]}`}`;
+  return `${hosts[winner]} would ${same ? 'still ' : ''}rank first${instead}${margin}`;
+}

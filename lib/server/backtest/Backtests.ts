@@ -1,0 +1,37 @@
+import { Worker } from 'node:worker_threads';
+import type { BacktestQuery } from '../../api/filterQuery';
+import type { BacktestLine } from '../../api/fleet';
+
+const MOST_AT_ONCE = 2;
+
+/** Runs each backtest in a thread of its own, so that pages and ingest go on. */
+export class Backtests {
+  private running = 0;
+
+  constructor(
+    private readonly script: URL,
+    private readonly database: string,
+  ) {}
+
+  /** Progress, then a result or an error. Cancelling the stream stops the work. Null if too many are running. */
+  start(query: BacktestQuery): ReadableStream<BacktestLine> | null {
+    if (this.running >= MOST_AT_ONCE) return null;
+    this.running++;
+    const worker = new Worker(this.script, { workerData: { database: this.database, query } });
+    let wanted = true;
+    return new ReadableStream({
+      start: (controller) => {
+        worker.on('message', (line: BacktestLine) => wanted && controller.enqueue(line));
+        worker.on('error', ({ message }) => wanted && controller.enqueue({ error: message }));
+        worker.on('exit', () => {
+          this.running--;
+          if (wanted) controller.close();
+        });
+      },
+      cancel() {
+        wanted = false;
+        worker.postMessage('cancel');
+      },
+    });
+  }
+}

@@ -1,0 +1,109 @@
+import { rangeQuerySchema } from '../../api/filterQuery';
+import type { PipelineReport } from '../../api/fleet';
+import { countValues } from '../../archive/facets';
+import { loadPipelines } from '../../archive/pipelines';
+import { countRoles, findWithRole, listRoleDays } from '../../archive/roleCounts';
+import type { Db } from '../../archive/tables';
+import { toIso } from '../../decision/time';
+import { describeEdits } from '../../explain/describeEdits';
+import { parseWeight } from '../../explain/whatIf/changes';
+import { formatMultiplier } from '../../explain/words';
+import { HttpProblem } from '../http/problem';
+import { readQuery, type Call } from './route';
+
+type RoleDays = Awaited<ReturnType<typeof listRoleDays>>;
+
+const MOST_OBSERVED_CHANGES = 30;
+
+function withPrefix(days: RoleDays, prefix: string): (RoleDays[number] & { rest: string })[] {
+  return days.flatMap((each) =>
+    each.role.startsWith(prefix) ? { ...each, rest: each.role.slice(prefix.length) } : [],
+  );
+}
+
+/** What the decisions themselves show, which is all there is where no Pipeline was archived. */
+async function observeChanges(db: Db, name: string, days: RoleDays): Promise<PipelineReport['changes']> {
+  const steps = withPrefix(days, 'ran:').slice(0, MOST_OBSERVED_CHANGES * 2);
+  const edge = async (role: string, day: number, order: 'asc' | 'desc'): Promise<number> =>
+    (await findWithRole(db, name, role, day, order)).at;
+  const [firstDay, lastDay] = [
+    Math.min(...steps.map(({ first }) => first)),
+    Math.max(...steps.map(({ last }) => last)),
+  ];
+  const seen: [at: number, what: string][] = [];
+  for (const { role, rest, first, last } of steps) {
+    if (first > firstDay) seen.push([await edge(role, first, 'asc'), `${rest} ran for the first time`]);
+    // The last day may only just have begun.
+    if (last < lastDay - 1) seen.push([await edge(role, last, 'desc'), `${rest} ran for the last time`]);
+  }
+
+  const weights = withPrefix(days, 'weight:').flatMap((each) =>
+    [parseWeight(each.rest)].flatMap((parsed) => (parsed ? { ...each, step: parsed[0], weight: parsed[1] } : [])),
+  );
+  const varying = weights
+    .filter((each) => weights.some((other) => other !== each && other.step === each.step))
+    .slice(0, MOST_OBSERVED_CHANGES);
+  const dated = await Promise.all(
+    varying.map(async (each) => ({ ...each, at: await edge(each.role, each.first, 'asc') })),
+  );
+  for (const { step, weight, at } of dated) {
+    if (dated.some((other) => other.step === step && other.at < at))
+      seen.push([at, `${step} first ran at ${formatMultiplier(weight)}`]);
+  }
+  return seen.map(([at, what]) => ({ at: toIso(at), what, source: 'decisions' }));
+}
+
+export async function getPipeline({ db, params: { name }, request }: Call<{ name: string }>): Promise<PipelineReport> {
+  const range = readQuery(rangeQuerySchema, request);
+  const versions = (await loadPipelines(db, [name])).sort((a, b) => (a.since ?? '').localeCompare(b.since ?? ''));
+  const countOf = async (filter: object, facet: 'pipeline' | 'certainty', value?: string): Promise<number> =>
+    (await countValues(db, { ...filter, pipeline: [name] }, facet)).reduce(
+      (sum, each) => sum + (value === undefined || each.value === value ? each.count : 0),
+      0,
+    );
+  if (versions.length === 0 && (await countOf({}, 'pipeline')) === 0)
+    throw new HttpProblem(404, 'The archive knows no such pipeline.');
+
+  const days = await listRoleDays(db, name);
+  const counts = await countRoles(db, name, range);
+  const ran = withPrefix(days, 'ran:').sort((a, b) => b.last - a.last);
+  const latestRoles = ran.length > 0 ? (await findWithRole(db, name, ran[0].role, ran[0].last, 'desc')).roles : [];
+  const latestOrder = latestRoles.flatMap((role) => (role.startsWith('ran:') ? role.slice('ran:'.length) : []));
+  const latestWeights = new Map(
+    latestRoles.flatMap((role) =>
+      role.startsWith('weight:') ? [parseWeight(role.slice('weight:'.length)) ?? ['', 0]] : [],
+    ),
+  );
+  const configured = versions.at(-1)?.steps ?? [];
+
+  const steps = [
+    ...new Set([...configured.map((step) => step.name), ...latestOrder, ...ran.map(({ rest }) => rest)]),
+  ].map((step) => {
+    const setting = configured.find((each) => each.name === step);
+    const count = (role: string): number => counts.get(`${role}:${step}`) ?? 0;
+    return {
+      name: step,
+      description: setting?.description ?? null,
+      weight: setting?.multiplier ?? latestWeights.get(step) ?? null,
+      isFilter: setting?.kind === 'filter',
+      ran: count('ran'),
+      removes: count('removes'),
+      promotes: count('promotes'),
+      critical: count('critical'),
+      undecidable: count('undecidable'),
+    };
+  });
+  const edits = describeEdits(versions).map((edit) => ({ ...edit, source: 'configuration' as const }));
+  return {
+    name,
+    description: versions.at(-1)?.description ?? null,
+    decisions: await countOf(range, 'pipeline'),
+    ranked: await countOf(range, 'certainty'),
+    closeCalls: await countOf(range, 'certainty', 'low'),
+    ties: counts.get('tie') ?? 0,
+    steps,
+    changes: [...edits, ...(await observeChanges(db, name, days))].sort((a, b) =>
+      (b.at ?? '').localeCompare(a.at ?? ''),
+    ),
+  };
+}
