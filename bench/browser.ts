@@ -7,7 +7,7 @@ import { findChromium } from '../scripts/programs.js';
 export async function withPage<T>(
   folder: string,
   file: string,
-  use: (page: Page, server: Server) => Promise<T>,
+  work: (page: Page, server: Server) => Promise<T>,
 ): Promise<T> {
   const server = await Server.start([file, '--no-cluster', '--database', join(folder, 'archive.db')]);
   const browser = await chromium.launch({ executablePath: await findChromium() });
@@ -15,7 +15,7 @@ export async function withPage<T>(
     const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
     // tsx wraps named functions in a helper, which code sent to the page would miss.
     await page.addInitScript('globalThis.__name = (value) => value');
-    return await use(page, server);
+    return await work(page, server);
   } finally {
     await browser.close();
     await server.stop();

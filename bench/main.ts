@@ -4,11 +4,13 @@ import { join } from 'node:path';
 import { decisionPage } from './decisionPage';
 import { explainCommand } from './explainCommand';
 import { explanation } from './explanation';
+import { fleet } from './fleet';
 import { hostLookup } from './hostLookup';
 import { ingest } from './ingest';
 import { log } from './log';
 import type { Benchmark } from './measure';
 import { memory } from './memory';
+import { whatIf } from './whatIf';
 
 const BENCHMARKS: Record<string, Benchmark> = {
   explanation,
@@ -18,6 +20,8 @@ const BENCHMARKS: Record<string, Benchmark> = {
   ingest,
   memory,
   log,
+  whatIf,
+  fleet,
 };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);

@@ -31,13 +31,13 @@ export async function timed(work: () => unknown): Promise<number> {
   return performance.now() - start;
 }
 
-/** Medians of the works, run in turns so that a busy moment slows them all alike. The first round only warms up. */
+/** Medians of the works, run in turns so that a busy moment slows them all alike. An extra first round warms up, unless it is the only one. */
 export async function inTurns(rounds: number, ...works: (() => unknown)[]): Promise<number[]> {
   const times = works.map((): number[] => []);
   for (let round = 0; round <= rounds; round++) {
     for (const [position, work] of works.entries()) times[position].push(await timed(work));
   }
-  return times.map((each) => median(each.slice(1)));
+  return times.map((each) => median(each.slice(-rounds)));
 }
 
 export function atMost(work: string, measured: number, baseline: number, baselineName: string, limit: number): Figure {
@@ -62,4 +62,8 @@ export function residentMb(pid: number, field: 'VmRSS' | 'VmHWM'): number {
   return (
     (Number(new RegExp(`${field}:\\s+(\\d+)`).exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]) * 1024) / 1e6
   );
+}
+
+export function within(work: string, measured: number, baseline: string, limitMs: number): Figure {
+  return { work, measured: ms(measured), baseline, result: '', target: `≤ ${limitMs} ms`, holds: measured <= limitMs };
 }

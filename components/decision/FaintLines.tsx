@@ -7,6 +7,8 @@ import type { Explained } from './featured';
 
 /** Enough to finish 5,000 hosts in about a second, few enough to leave each frame free. */
 const SEGMENTS_PER_FRAME = 3000;
+/** The highlighted lines come first, and a slider that is still moving draws none of these. */
+const HEAD_START_MS = 120;
 const CROSS = 2.5;
 
 interface Props extends Explained {
@@ -57,8 +59,11 @@ export function FaintLines({ decision, explanation, domain: [low, high], rowHeig
       for (let host = first; host < end; host++) draw(host);
       if (end < hostCount) frame = requestAnimationFrame(() => drawFrom(end));
     };
-    if (width > 0) frame = requestAnimationFrame(() => drawFrom(0));
-    return () => cancelAnimationFrame(frame);
+    const timer = width > 0 ? setTimeout(() => drawFrom(0), HEAD_START_MS) : undefined;
+    return () => {
+      clearTimeout(timer);
+      cancelAnimationFrame(frame);
+    };
   }, [decision, explanation, low, high, width, height, rowHeight]);
 
   return <canvas ref={canvas} aria-hidden className="w-full" style={{ height }} />;

@@ -8,8 +8,7 @@ import { HostMark } from './HostMark';
 import { EdgeName, StepName } from './StepName';
 
 const NAMES_AT_ONCE = 60;
-const ROW =
-  'grid grid-cols-[minmax(0,3fr)_minmax(4rem,2fr)_2.75rem_4rem] items-center gap-x-3 min-h-7 py-1 tabular-nums';
+const ROW = 'grid grid-cols-[min(48%,22rem)_minmax(0,1fr)_2.75rem_4rem] items-center gap-x-3 min-h-7 py-1 tabular-nums';
 
 interface Props extends Explained {
   featured: Featured[];
@@ -19,6 +18,7 @@ interface Props extends Explained {
 export function Funnel({ decision, explanation, featured, ask }: Props): ReactNode {
   const offered = decision.offered!;
   const { removedCounts, removedBy, lastRemovingStep } = explanation;
+  const [opened, setOpened] = useState([lastRemovingStep]);
   const leftAfter = (step: number): number =>
     removedCounts.slice(0, step + 1).reduce((left, removed) => left - removed, offered);
   const drops = [...removedCounts.keys()].filter((step) => removedCounts[step] > 0);
@@ -45,7 +45,14 @@ export function Funnel({ decision, explanation, featured, ask }: Props): ReactNo
             <span className="text-right">{formatCount(leftAfter(step))}</span>
           </div>
         ) : (
-          <details key={step} open={step === lastRemovingStep} className="group">
+          <details
+            key={step}
+            open={opened.includes(step)}
+            onToggle={({ currentTarget: { open } }) =>
+              setOpened((steps) => [...steps.filter((each) => each !== step), ...(open ? [step] : [])])
+            }
+            className="group"
+          >
             <summary className={`${ROW} rounded hover:bg-raised/60`}>
               <StepName steps={decision.steps} position={step} />
               <Bar left={leftAfter(step) / offered} removed={removedCounts[step] / offered}>
@@ -60,7 +67,9 @@ export function Funnel({ decision, explanation, featured, ask }: Props): ReactNo
                 <ChevronRight className="size-4 shrink-0 text-muted group-open:rotate-90" />
               </span>
             </summary>
-            <RemovedHosts decision={decision} explanation={explanation} featured={featured} ask={ask} step={step} />
+            {opened.includes(step) && (
+              <RemovedHosts decision={decision} explanation={explanation} featured={featured} ask={ask} step={step} />
+            )}
           </details>
         ),
       )}

@@ -48,7 +48,7 @@ export function Matrix({ decision, explanation, featured, pins, togglePin, ask }
     count: rows.length,
     getScrollElement: () => scroller.current,
     estimateSize: () => ROW_HEIGHT,
-    overscan: 6,
+    overscan: 3,
   });
   const visible = virtualizer.getVirtualItems();
   const hostWidth = Math.min(Math.max(columns.longestName, 8), 42) * 7.5 + 70;
@@ -86,7 +86,7 @@ export function Matrix({ decision, explanation, featured, pins, togglePin, ask }
     );
   };
 
-  const hint = `${rows.length < hosts.length ? `${formatCount(rows.length)} of ` : ''}${counted(hosts.length, 'host')}. ✓ passed · ✕ rejected · – never shown · ? not recorded · (0.1) does not count, as the host was rejected`;
+  const hint = `${rows.length < hosts.length ? `${formatCount(rows.length)} of ` : ''}${counted(hosts.length, decision.offered === hosts.length ? 'host' : 'named host')}. ✓ passed · ✕ rejected · – never shown · ? not recorded · (0.1) does not count, as the host was rejected`;
   return (
     <Card
       flush

@@ -17,15 +17,22 @@ const CHARACTERS_A_LINE = 26;
 const AXIS_HEIGHT = 24;
 const SIDE = 20;
 
+/** The lowest and highest score that any host has while it is still in the running. */
+function extentOfScores({ decision, explanation }: Explained): [number, number] {
+  const ends = new Float64Array(decision.hosts.length * 2).fill(NaN);
+  for (let host = 0; host < decision.hosts.length; host++) {
+    const trail = scoreTrail(decision, explanation, host).filter((score) => !Number.isNaN(score));
+    if (trail.length > 0) ends.set([Math.min(...trail), Math.max(...trail)], host * 2);
+  }
+  return extentOf(ends);
+}
+
 /** Steps run down the page, not across, so that even thirty long names stay level and readable. */
 export function ScoreChart({ decision, explanation, featured }: Explained & { featured: Featured[] }): ReactNode {
   const { steps } = decision;
   const lines = Math.max(...steps.map(({ name }) => Math.ceil(name.length / CHARACTERS_A_LINE)));
   const rowHeight = Math.min(Math.max(lines, 2), 4) * 16;
-  const ticks = useMemo(
-    () => roundTicks(extentOf(decision.hosts.flatMap((_, host) => scoreTrail(decision, explanation, host)))),
-    [decision, explanation],
-  );
+  const ticks = useMemo(() => roundTicks(extentOfScores({ decision, explanation })), [decision, explanation]);
   const domain: [number, number] = [ticks[0], ticks.at(-1)!];
   const removedAt = (host: number): number | null =>
     explanation.removedBy[host] === SURVIVED ? null : Math.max(explanation.removedBy[host] + 1, 0);

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import type { Step } from '@/lib/decision/model';
 import { multiplierLabel } from '@/lib/explain/labels';
 import { Name } from '../ui/Name';
@@ -14,7 +14,11 @@ export function describeStep({
 }
 
 export function StepName({ steps, position }: { steps: Step[]; position: number }): ReactNode {
-  const step = steps[position];
+  return <NumberedName step={steps[position]} position={position} />;
+}
+
+/** A what-if replaces one step and leaves the rest as they are, and every chart names them all. */
+const NumberedName = memo(function NumberedName({ step, position }: { step: Step; position: number }): ReactNode {
   return (
     <span title={describeStep(step)} className="flex items-baseline gap-1.5 text-left leading-tight font-normal">
       <span className="min-w-4 shrink-0 text-right text-xs text-muted tabular-nums">{position + 1}</span>{' '}
@@ -26,7 +30,7 @@ export function StepName({ steps, position }: { steps: Step[]; position: number 
       </span>
     </span>
   );
-}
+});
 
 /** The rows before and after the steps, lined up with their names. */
 export function EdgeName({ children }: { children: string }): ReactNode {

@@ -24,7 +24,9 @@ interface Props {
 export function WhatIfPanel({ recorded, hypothesis, changes, onChange }: Props): ReactNode {
   const { steps, hosts, pipeline } = recorded.decision;
   const { winner } = recorded.explanation;
-  const [open, setOpen] = useState(hypothesis !== null);
+  // Until it has been opened or closed, it opens as soon as there is something to show.
+  const [toggled, setOpen] = useState<boolean | null>(null);
+  const open = toggled ?? hypothesis !== null;
   const weighers = useMemo(() => steps.map(isWeigher), [steps]);
 
   return (

@@ -26,12 +26,11 @@ export function WhyNotPanel({ answer, ask, tryOut, ...explained }: Props): React
   return (
     <section id="why-not" aria-label="Why not" className="flex flex-col gap-3 rounded-lg border bg-surface px-4 py-3">
       <div className="flex flex-wrap items-start gap-x-4 gap-y-2">
-        <HypotheticalTag />
         <HostPicker {...explained} value={answer?.host ?? ''} ask={ask} />
         <p aria-live="polite" className="min-w-0 flex-1 basis-96 pt-1.5 text-[0.875rem] wrap-anywhere">
           {answer ? (
             <>
-              <HostStatusBadge status={answer.status} /> {answer.answer}
+              <HypotheticalTag /> <HostStatusBadge status={answer.status} /> {answer.answer}
             </>
           ) : (
             <span className="text-sm text-muted">

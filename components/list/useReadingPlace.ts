@@ -6,7 +6,7 @@ let left: { listKey: string; scrollTop: number; id: string } | undefined;
 export function useReadingPlace(scroller: RefObject<HTMLElement | null>, listKey: string): (event: MouseEvent) => void {
   useLayoutEffect(() => {
     if (left?.listKey !== listKey) return;
-    scroller.current!.scrollTop = left.scrollTop;
+    scroller.current!.scrollTo({ top: left.scrollTop });
     scroller.current!.querySelector<HTMLElement>(`[data-row="${left.id}"]`)?.focus({ preventScroll: true });
     left = undefined;
   }, [scroller, listKey]);

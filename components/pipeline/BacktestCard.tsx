@@ -32,7 +32,7 @@ export function BacktestCard({ pipeline, steps }: { pipeline: string; steps: Pip
     <div id="backtest">
       <Card title="Backtest" hint={`Which decisions of this time range would have changed? ${BACKTEST_CAVEAT}`}>
         <form onSubmit={submit} className="flex flex-col gap-3">
-          <ul className="gap-x-10 lg:columns-2">
+          <ul className="max-w-5xl gap-x-10 lg:columns-2">
             {steps.map(({ name, isFilter, weight }) => (
               <li key={name} className="flex min-h-8 break-inside-avoid items-center gap-2">
                 <StepSwitch label={name} changes={changes} onChange={setChanges} />

@@ -113,7 +113,7 @@ function Steps({ steps, linkTo }: { steps: StepReport[]; linkTo: LinkTo }): Reac
         <thead className="column-title text-left *:*:font-medium">
           <tr>
             <th>Step</th>
-            <th className="text-right">Ran</th>
+            <th className="pr-6! text-right">Ran</th>
             {Object.values(ROLES).map((title) => (
               <th key={title} className="w-[13%]">
                 {title}
@@ -134,7 +134,7 @@ function Steps({ steps, linkTo }: { steps: StepReport[]; linkTo: LinkTo }): Reac
                   </p>
                 )}
               </th>
-              <td className="text-right">
+              <td className="pr-6! text-right">
                 {step.ran === 0 ? 'never' : linkTo({ role: `ran:${step.name}` }, formatCount(step.ran))}
               </td>
               {(Object.keys(ROLES) as (keyof typeof ROLES)[]).map((role) => (

@@ -13,7 +13,7 @@ interface Props {
 /** Shows only inside a what-if, so that not even a cropped screenshot passes for the record. */
 export function HypotheticalTag(): ReactNode {
   return (
-    <span className="hidden self-center rounded border border-dashed border-series-2 px-1.5 text-xs font-medium text-series-2 in-data-hypothetical:inline">
+    <span className="hidden h-5 leading-4.5 rounded border border-dashed border-series-2 px-1.5 text-xs font-medium text-series-2 in-data-hypothetical:inline-block">
       hypothetical
     </span>
   );

@@ -5,11 +5,20 @@ export function describeSkipped(skipped: ImportResult['skipped']): string {
   return `skipped ${skipped.map(({ kind, count }) => `${formatCount(count)} ${kind}`).join(', ')}`;
 }
 
-export function describeImport({ decisions, added, replaced, unchanged, pipelines, skipped }: ImportResult): string {
+export function describeImport({
+  decisions,
+  records,
+  added,
+  replaced,
+  unchanged,
+  pipelines,
+  skipped,
+}: ImportResult): string {
   const counts = Object.entries({ new: added, replaced, 'already archived': unchanged })
     .filter(([, count]) => count > 0)
     .map(([what, count]) => `${formatCount(count)} ${what}`);
-  const stored = decisions === 0 ? 'no decisions' : `${counted(decisions, 'decision')} (${counts.join(', ')})`;
+  const origin = records === decisions ? '' : ` from ${counted(records, 'record')}`;
+  const stored = decisions === 0 ? 'no decisions' : `${counted(decisions, 'decision')}${origin} (${counts.join(', ')})`;
   return [stored, pipelines > 0 && counted(pipelines, 'Pipeline'), skipped.length > 0 && describeSkipped(skipped)]
     .filter(Boolean)
     .join('; ');

@@ -61,6 +61,7 @@ export const importResultSchema = notesSchema.extend({
   importId: z.int().nullable().describe('Null where the file held nothing to store.'),
   name: z.string(),
   decisions: count,
+  records: count.describe('Several records may be one decision. The next three count records.'),
   added: count,
   replaced: count,
   unchanged: count,

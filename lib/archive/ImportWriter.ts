@@ -10,7 +10,7 @@ const NO_NOTES = JSON.stringify({ skipped: [], warnings: [], warningCount: 0 });
 
 /** Stores one import in batches. It is listed as unfinished until `finish`. */
 export class ImportWriter {
-  private readonly counts = { decisions: 0, added: 0, replaced: 0, unchanged: 0 };
+  private readonly counts = { records: 0, added: 0, replaced: 0, unchanged: 0 };
 
   private constructor(
     private readonly db: Db,
@@ -48,14 +48,14 @@ export class ImportWriter {
     for (const batch of inBatches(decisions)) {
       const stored = await storeBatch(this.db, batch, { importId: this.importId }, now);
       for (const name of ['added', 'replaced', 'unchanged'] as const) this.counts[name] += stored[name];
-      this.counts.decisions += batch.length;
-      onProgress?.(this.counts.decisions);
+      this.counts.records += batch.length;
+      onProgress?.(this.counts.records);
       await nextTurn();
     }
   }
 
   /** The notes are stored as JSON, and given back by `listImports`. */
-  async finish(notes: object): Promise<StoreCounts & { importId: number; decisions: number }> {
+  async finish(notes: object): Promise<StoreCounts & { importId: number; records: number; decisions: number }> {
     await write(this.db, async (tx) => {
       await tx
         .updateTable('imports')
@@ -64,6 +64,12 @@ export class ImportWriter {
         .execute();
       await bumpRevision(tx);
     });
-    return { importId: this.importId, ...this.counts };
+    const { decisions } = await this.db
+      .selectFrom('import_records')
+      .innerJoin('records', 'id', 'record_id')
+      .select((eb) => eb.fn.count<number>('decision_id').distinct().as('decisions'))
+      .where('import_id', '=', this.importId)
+      .executeTakeFirstOrThrow();
+    return { importId: this.importId, decisions, ...this.counts };
   }
 }

@@ -27,13 +27,16 @@ export function compareRequests(sides: Decision[]): Difference[] {
   );
 }
 
+function listsItsSteps({ decision: { evidence, steps, dropped }, explanation: { winner, splitKnown } }: Side): boolean {
+  return evidence !== 'summary' && (steps.length > 0 || (winner !== null && splitKnown && dropped.length === 0));
+}
+
 export function comparePipelines(both: Side[], pairs: (number | null)[][]): Difference[] {
   const sides = both.map(({ decision }) => decision);
   const rows: Parameters<typeof differences>[0] = [
     ['pipeline', ...sides.map(({ pipeline }) => pipeline ?? NOT_RECORDED)],
   ];
-  // Only a record with scores lists all of its steps.
-  if (sides.some(({ evidence, steps }) => evidence === 'summary' || steps.length === 0)) return differences(rows);
+  if (both.some((side) => !listsItsSteps(side))) return differences(rows);
   for (const pair of pairs) {
     const [before, after] = pair.map((position, side) => (position === null ? null : sides[side].steps[position]));
     const { name } = (before ?? after)!;

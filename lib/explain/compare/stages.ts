@@ -38,7 +38,9 @@ export function traceStages(sides: Side[], pairs: (number | null)[][]): Stage[] 
   );
   const leaderAt = (side: number, stage: number): string | null => {
     const { decision, explanation } = sides[side];
-    if (stage === decision.steps.length && explanation.winner !== null) return decision.hosts[explanation.winner];
+    if (stage > 0 && !explanation.splitKnown) return null;
+    if (stage === decision.steps.length && explanation.splitKnown && explanation.winner !== null)
+      return decision.hosts[explanation.winner];
     const best = trails[side].reduce(
       (leader, trail, host, all) => (trail[stage] > (all[leader]?.[stage] ?? -Infinity) ? host : leader),
       -1,

@@ -37,7 +37,17 @@ export async function importInput(
     const notes = reader.notes();
     const pipelines = reader.pipelines.length;
     if (!writer && spool.length + pipelines === 0)
-      return { name, importId: null, decisions: 0, added: 0, replaced: 0, unchanged: 0, pipelines, ...notes };
+      return {
+        name,
+        importId: null,
+        decisions: 0,
+        records: 0,
+        added: 0,
+        replaced: 0,
+        unchanged: 0,
+        pipelines,
+        ...notes,
+      };
 
     writer ??= await ImportWriter.begin(db, name, input.digest(), Date.now());
     await writer.addPipelines(reader.pipelines);

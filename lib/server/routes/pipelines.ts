@@ -4,7 +4,7 @@ import { countValues } from '../../archive/facets';
 import { loadPipelines } from '../../archive/pipelines';
 import { countRoles, findWithRole, listRoleDays } from '../../archive/roleCounts';
 import type { Db } from '../../archive/tables';
-import { toIso } from '../../decision/time';
+import { HOUR, toIso } from '../../decision/time';
 import { describeEdits } from '../../explain/describeEdits';
 import { parseWeight } from '../../explain/whatIf/changes';
 import { formatMultiplier } from '../../explain/words';
@@ -94,6 +94,9 @@ export async function getPipeline({ db, params: { name }, request }: Call<{ name
     };
   });
   const edits = describeEdits(versions).map((edit) => ({ ...edit, source: 'configuration' as const }));
+  const isConfigured = ({ at }: { at: string | null }): boolean =>
+    edits.some((edit) => Math.abs(Date.parse(edit.at ?? '') - Date.parse(at ?? '')) < HOUR);
+  const observed = (await observeChanges(db, name, days)).filter((change) => !isConfigured(change));
   return {
     name,
     description: versions.at(-1)?.description ?? null,
@@ -102,8 +105,6 @@ export async function getPipeline({ db, params: { name }, request }: Call<{ name
     closeCalls: await countOf(range, 'certainty', 'low'),
     ties: counts.get('tie') ?? 0,
     steps,
-    changes: [...edits, ...(await observeChanges(db, name, days))].sort((a, b) =>
-      (b.at ?? '').localeCompare(a.at ?? ''),
-    ),
+    changes: [...edits, ...observed].sort((a, b) => (b.at ?? '').localeCompare(a.at ?? '')),
   };
 }

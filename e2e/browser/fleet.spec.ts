@@ -1,0 +1,121 @@
+import { entry, schedulingDecision } from '../../lib/testing/builders';
+import { FLEET, manyVms } from '../support/fleet';
+import { expect, ON_CALL_EXPORT, open, rowsOf, test, verdictOf } from '../support/test';
+
+test('hot host: among 10,000 decisions, its placements and what drives them', async ({ page, serve }) => {
+  test.slow();
+  const server = await serve();
+  const hot = Array.from({ length: 100 }, (_, number) => {
+    const steps = [
+      ['has_room', number < 10 ? { n1: 0 } : { hot: 0, n1: 0 }],
+      ['stale_metrics', { hot: number < 80 ? 2 : 0, n1: 0 }],
+    ];
+    return schedulingDecision(`hot-${number}`, entry({ hot: 0.5, n1: 0 }, steps));
+  });
+  await server.post([...manyVms(9900), ...hot]);
+  await open(page, server.url);
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('10,000 decisions');
+  await page.getByRole('checkbox', { name: 'hot 90' }).check();
+  await page.getByRole('link', { name: 'Why hot wins' }).click();
+
+  await expect(
+    page.getByText('hot ranked first in 90 decisions; 78% of those wins are owed to stale_metrics.'),
+  ).toBeVisible();
+  await expect(rowsOf(page)).toHaveCount(10);
+  await expect(page.getByRole('region', { name: 'As a candidate' })).toContainText('In the latest 2,000 decisions');
+  for (const [figure, heading] of [
+    [/the input 20/, '20 decisions'],
+    [/offered 100/, '100 decisions'],
+    [/has_\s?room 10/, '10 decisions'],
+  ]) {
+    await page.getByRole('link', { name: figure }).click();
+    await expect(page.getByRole('heading', { level: 1 })).toHaveText(heading);
+    await page.goBack();
+  }
+});
+
+test('it worked yesterday: pipeline, candidates and the first step that differs', async ({ page, serve, file }) => {
+  const yesterday = entry({ n1: 1, n2: 0, n3: 0 }, [
+    ['is_enabled', { n1: 0, n2: 0, n3: 0 }],
+    ['has_gpu', { n1: 0, n3: 0 }],
+  ]);
+  const steps = [
+    ['is_enabled', { n2: 0 }],
+    ['has_gpu', { n1: 0 }],
+    ['quota', { n1: 0, n2: 0 }],
+  ];
+  const today = entry({ n1: 1, n2: 0 }, steps, {
+    id: 'req-2',
+    requestedAt: '2026-03-02T10:00:00Z',
+    eventType: 'resize',
+  });
+  const { url } = await serve([file('vm.json', schedulingDecision('vm-1', yesterday, today))]);
+  await page.goto(`${url}/subjects/vm/vm-1`);
+  await page.getByRole('link', { name: 'Compare with previous' }).click();
+
+  await expect(
+    page.getByText(
+      'Before, n1 ranked first, and now has_gpu left no host; the pipeline differs in quota; they first part at is_enabled, which now rejects n1.',
+    ),
+  ).toBeVisible();
+  await expect(page.getByRole('region', { name: 'Request' })).toContainText('initial placement → resize');
+  await expect(page.getByRole('region', { name: 'Pipeline' })).toContainText('did not run → ran');
+  await expect(page.getByRole('region', { name: 'Candidates' })).toContainText('No longer offered n3');
+  await expect(page.getByRole('row', { name: /they part here/ })).toContainText(/is_enabled.*3 → 1/);
+});
+
+test('a what-if lives in the URL, is labelled throughout, and goes on to a backtest', async ({ page, serve, file }) => {
+  const { url } = await serve([file('fleet.json', FLEET), ON_CALL_EXPORT]);
+  const hypothetical = page.getByRole('region', { name: 'Hypothetical verdict' });
+  await page.goto(`${url}/decisions/spread?without=has_capacity`);
+  await expect(hypothetical).toContainText('the scores of 1 host were never recorded (full)');
+
+  await page.goto(`${url}/go/vm-placed`);
+  await page.getByRole('button', { name: 'n1', exact: true }).click();
+  await expect(
+    page.getByText('Lowering the weight of binpack from ×1 to just below ×0.625 would put it first.'),
+  ).toBeVisible();
+  await page.getByRole('button', { name: 'Try it' }).click();
+  await expect(hypothetical).toContainText('n1 would rank first instead of n2');
+  await expect(page.getByRole('row', { name: /down to ×0.625 \(then n1\)/ })).toBeVisible();
+
+  await page.getByRole('spinbutton', { name: 'Weight of binpack' }).fill('0');
+  await expect(page).toHaveURL(/weight=binpack(=|%3D)0$/);
+  await page.reload();
+  await expect(hypothetical).toContainText(
+    'With binpack at ×0, n1 would rank first instead of n2, by 0.25.Recorded: n2 ranked first',
+  );
+  await expect(page.getByRole('region', { name: 'Hosts by step' }).getByText('hypothetical')).toBeVisible();
+
+  await page.getByRole('link', { name: 'Backtest this on the whole pipeline' }).click();
+  await page.getByRole('button', { name: 'Run the backtest' }).click();
+  await expect(page.getByText('With binpack at ×0, 2 of 9 decisions would have had another result.')).toBeVisible();
+  await page.getByRole('list', { name: 'Decisions that change' }).getByRole('link', { name: 'vm vm-placed' }).click();
+  await hypothetical.getByRole('button', { name: 'Back to the record' }).click();
+  await expect(verdictOf(page)).toContainText('n2 ranked first');
+});
+
+test('the pipeline and failure pages link to the decisions behind their figures', async ({ page, serve, file }) => {
+  const idle = schedulingDecision(
+    'vm-later',
+    entry({ n1: 1, n2: 0 }, [['idle', { n1: 0, n2: 0 }]], { requestedAt: '2026-03-02T09:00:00Z' }),
+  );
+  const { url } = await serve([file('fleet.json', [...FLEET, idle])]);
+  await page.goto(`${url}/pipelines/default`);
+  await expect(page.getByText('idle never removed a host or changed a winner.')).toBeVisible();
+  await expect(page.getByRole('region', { name: 'When it changed' })).toContainText(
+    '2026-03-02 09:00:00 UTC idle ran for the first time',
+  );
+  await page.getByRole('link', { name: /ties/ }).click();
+  await expect(rowsOf(page)).toHaveText([/vm-tie/]);
+
+  await page.getByRole('link', { name: 'Failures' }).click();
+  await expect(page.getByRole('region', { name: 'Workloads that bounce' })).toContainText(
+    'vm vm-loop2 moves among 2 hosts',
+  );
+  await page
+    .getByRole('region', { name: 'has_capacity' })
+    .getByRole('link', { name: /az-1 2/ })
+    .click();
+  await expect(rowsOf(page)).toHaveCount(2);
+});
