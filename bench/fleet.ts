@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { brotliDecompressSync } from 'node:zlib';
 import { Server } from '../e2e/support/whyhere';
 import type { BacktestResult } from '../lib/api/fleet';
@@ -72,6 +73,7 @@ async function readAndInflate(path: string): Promise<void> {
       .execute();
     for (const { payload } of page) brotliDecompressSync(payload);
     last = page.at(-1)?.id;
+    await nextTurn();
   }
   await db.destroy();
 }

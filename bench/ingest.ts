@@ -5,6 +5,8 @@ import { Server } from '../e2e/support/whyhere';
 import { asList, resources, save } from './data';
 import { inTurns, ms, percentile, timed, type Figure } from './measure';
 
+/** As often as an open page refreshes. */
+const REFRESH_MS = 700;
 const UPLOADS = 6;
 /** As many as fit in one upload. */
 const PER_UPLOAD = 700;
@@ -27,7 +29,7 @@ export async function ingest(folder: string): Promise<Figure[]> {
     let busy = true;
     const waits: number[] = [];
     const reading = (async () => {
-      for (; busy; await sleep(200)) waits.push(await timed(openList));
+      for (; busy; await sleep(REFRESH_MS)) waits.push(await timed(openList));
     })();
     const upload = async (): Promise<void> => {
       for (let body = bodies.pop(); body; body = bodies.pop()) {

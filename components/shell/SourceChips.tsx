@@ -5,6 +5,16 @@ import { Ago } from '../ui/Time';
 import { groupByState, lastSyncOf, SOURCE_STATES } from './sourceStates';
 import { useStatus } from './status';
 
+export function LastSync({ time }: { time: string | null }): ReactNode {
+  return time === null ? (
+    'never synced'
+  ) : (
+    <>
+      synced <Ago time={time} />
+    </>
+  );
+}
+
 export function SourceChips(): ReactNode {
   const sources = useStatus((status) => status.sources);
   const demo = useStatus((status) => status.demo);
@@ -27,13 +37,7 @@ export function SourceChips(): ReactNode {
             <span className="max-w-40 truncate font-medium text-ink max-lg:hidden">{cluster}</span>
             <Badge tone={SOURCE_STATES[state].tone}>{SOURCE_STATES[state].label}</Badge>
             <span className="min-w-24">
-              {lastSync === null ? (
-                'never synced'
-              ) : (
-                <>
-                  synced <Ago time={lastSync} />
-                </>
-              )}
+              <LastSync time={lastSync} />
             </span>
           </span>
         );

@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
+import { LastSync } from '../shell/SourceChips';
 import { SOURCE_STATES, sourcesThatMatter } from '../shell/sourceStates';
 import { useStatus } from '../shell/status';
 import { Badge } from '../ui/Badge';
 import { Card } from '../ui/Card';
 import { Name } from '../ui/Name';
-import { Ago } from '../ui/Time';
 import { Warnings } from './Warnings';
 
 export function ClusterCard(): ReactNode {
@@ -35,13 +35,7 @@ export function ClusterCard(): ReactNode {
               </Badge>
               {matters && (
                 <span className="ml-auto text-muted">
-                  {lastSync === null ? (
-                    'never synced'
-                  ) : (
-                    <>
-                      synced <Ago time={lastSync} />
-                    </>
-                  )}
+                  <LastSync time={lastSync} />
                 </span>
               )}
               {matters && message && (
