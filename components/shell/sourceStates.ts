@@ -13,10 +13,14 @@ export const SOURCE_STATES: Record<SourceStatus['state'], { label: string; tone:
   failing: { label: 'failing', tone: 'bad' },
 };
 
-/** The oldest last sync, which is how stale the pages may be. Null if some source has never synced. */
+/** The oldest last sync, which is how stale the pages may be. Kinds that the cluster never had do not count. */
 export function lastSyncOf(sources: SourceStatus[]): string | null {
-  const times = sources.map(({ lastSync }) => lastSync);
-  return times.length === 0 || times.includes(null) ? null : times.sort()[0];
+  return (
+    sources
+      .flatMap(({ lastSync }) => lastSync ?? [])
+      .sort()
+      .at(0) ?? null
+  );
 }
 
 /** A cluster runs one generation of a scheduler, so a missing CRD is only a problem when all are missing. */

@@ -67,7 +67,7 @@ export class Sources {
       failed: (fault) => {
         const wasLive = status.state === 'live';
         const isNews = this.statuses.every(({ state }) => state !== fault.state);
-        update(fault);
+        update(fault.state === 'missing' ? { ...fault, lastSync: null } : fault);
         const allMissing = this.statuses.every(({ state }) => state === 'missing');
         if (fault.state !== 'missing' && isNews) reporter.notify(`${cluster}: ${fault.message} ${fault.fix}`);
         if (allMissing && !this.saidAllMissing)
