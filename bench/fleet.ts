@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { brotliDecompressSync } from 'node:zlib';
 import { Server } from '../e2e/support/whyhere';
 import type { BacktestResult } from '../lib/api/fleet';
 import { ImportWriter } from '../lib/archive/ImportWriter';
 import { closeForWriting, openForReading, openForWriting } from '../lib/archive/open';
+import { inflate } from '../lib/archive/payload';
 import type { PipelineVersion } from '../lib/decision/attempt/pipeline';
 import { tieToPipeline } from '../lib/decision/attempt/tieToPipeline';
 import type { Decision } from '../lib/decision/model';
@@ -71,7 +71,7 @@ async function readAndInflate(path: string): Promise<void> {
       .orderBy('id')
       .limit(100)
       .execute();
-    for (const { payload } of page) brotliDecompressSync(payload);
+    for (const { payload } of page) inflate(payload);
     last = page.at(-1)?.id;
     await nextTurn();
   }

@@ -7,7 +7,7 @@ import { findChromium } from './programs.js';
 const server = await Server.start(['--demo']);
 const browser = await chromium.launch({ executablePath: await findChromium() });
 try {
-  const { items } = await server.get<DecisionList>('/decisions?event=live-migration&certainty=low&evidence=recorded');
+  const { items } = await server.get<DecisionList>('/decisions?event=resize&certainty=low&evidence=recorded');
   const page = await browser.newPage({ viewport: { width: 1440, height: 1300 } });
   await page.goto(`${server.url}/decisions/${items[0].id}`);
   await page.waitForSelector('.recharts-line');

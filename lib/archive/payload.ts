@@ -14,6 +14,11 @@ export function toPayload(packed: Uint8Array): Uint8Array {
   return brotliCompressSync(packed, { params: { [constants.BROTLI_PARAM_QUALITY]: 1 } });
 }
 
+export function inflate(payload: Uint8Array | ArrayBuffer): Uint8Array {
+  // Room for the whole result spares joining it from small chunks.
+  return brotliDecompressSync(payload, { chunkSize: Math.max(payload.byteLength * 3, 4096) });
+}
+
 export function fromPayload(payload: Uint8Array | ArrayBuffer): Decision {
-  return unpackDecision(brotliDecompressSync(payload));
+  return unpackDecision(inflate(payload));
 }
