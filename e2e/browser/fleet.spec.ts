@@ -90,9 +90,26 @@ test('a what-if lives in the URL, is labelled throughout, and goes on to a backt
   await page.getByRole('link', { name: 'Backtest this on the whole pipeline' }).click();
   await page.getByRole('button', { name: 'Run the backtest' }).click();
   await expect(page.getByText('With binpack at ×0, 2 of 9 decisions would have had another result.')).toBeVisible();
-  await page.getByRole('list', { name: 'Decisions that change' }).getByRole('link', { name: 'vm vm-placed' }).click();
+  const changed = page.getByRole('list', { name: 'Decisions that change' });
+  await expect(changed.getByRole('listitem')).toHaveCount(2);
+  await page.getByRole('button', { name: /^n2 loses/ }).click();
+  await expect(changed.getByRole('listitem').filter({ hasNotText: 'n2 →' })).toHaveCount(0);
+  await changed.getByRole('link', { name: 'vm vm-placed' }).click();
   await hypothetical.getByRole('button', { name: 'Back to the record' }).click();
   await expect(verdictOf(page)).toContainText('n2 ranked first');
+});
+
+test('a backtest shows progress, and Cancel drops its request', async ({ page, serve, file }) => {
+  const { url } = await serve([file('fleet.json', FLEET)]);
+  await page.goto(`${url}/pipelines/default?weight=binpack=0`);
+  // Held back, or it would end before anyone could cancel it.
+  await page.route('**/api/v1/backtest*', () => {});
+  await page.getByRole('button', { name: 'Run the backtest' }).click();
+  await expect(page.getByRole('progressbar', { name: 'Backtest progress' })).toBeVisible();
+  const dropped = page.waitForEvent('requestfailed', (request) => request.url().includes('/backtest'));
+  await page.getByRole('button', { name: 'Cancel' }).click();
+  await dropped;
+  await expect(page.getByRole('button', { name: 'Run the backtest' })).toBeEnabled();
 });
 
 test('the pipeline and failure pages link to the decisions behind their figures', async ({ page, serve, file }) => {

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { parseCursor } from '../decision/cursor';
 import { FACETS, type Facet, type Filter } from '../decision/filter';
+import { MOST_EXAMPLES } from '../explain/whatIf/Backtest';
 import { parseWeight } from '../explain/whatIf/changes';
 import { DAY, HOUR, MINUTE, notATime, parseTime, SECOND } from '../decision/time';
 
@@ -87,5 +88,12 @@ export const backtestQuerySchema = rangeQuerySchema.extend({
   pipeline: z.string('is required'),
   weight: z.array(weight).max(200).default([]).describe("STEP=X sets the step's multiplier"),
   without: z.array(z.string()).max(200).default([]).describe('a step to leave out'),
+  examples: z.coerce
+    .number()
+    .int()
+    .min(0)
+    .max(MOST_EXAMPLES)
+    .optional()
+    .describe('how many changed, and how many undecidable, decisions to list; 20 unless given'),
 });
 export type BacktestQuery = z.output<typeof backtestQuerySchema>;

@@ -2,10 +2,12 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { sql } from 'kysely';
 import { tieToPipeline } from '../decision/attempt/tieToPipeline';
 import type { Cursor } from '../decision/cursor';
+import { HeaderReader } from '../decision/HeaderReader';
 import type { Decision } from '../decision/model';
+import { unpackDecision } from '../decision/pack';
 import { after } from './list';
 import { newestFirst, selectMatches } from './matching';
-import { fromPayload } from './payload';
+import { inflate } from './payload';
 import { loadPipelines } from './pipelines';
 import type { Range } from './roleCounts';
 import type { Db } from './tables';
@@ -62,6 +64,7 @@ export async function* scanPipeline(
   const versions = await loadPipelines(db, [pipeline]);
   const { matches } = await selectMatches(db, { ...range, pipeline: [pipeline] });
   const payload = sql<Uint8Array>`(select payload from records where records.id = decisions.id)`.as('payload');
+  const headers = new HeaderReader();
   for (let cursor: Cursor | undefined; ; await nextTurn()) {
     const page = await newestFirst(after(matches, cursor))
       .select(['at', 'ordinal', 'id', 'winner', 'cluster', payload])
@@ -71,7 +74,10 @@ export async function* scanPipeline(
     yield (function* (): Generator<[Decision, string | null]> {
       for (const row of page)
         yield [
-          tieToPipeline(Object.assign(fromPayload(row.payload), { cluster: row.cluster || null }), versions),
+          tieToPipeline(
+            Object.assign(unpackDecision(inflate(row.payload), headers.parse), { cluster: row.cluster || null }),
+            versions,
+          ),
           row.winner || null,
         ];
     })();

@@ -1,9 +1,9 @@
 import type { Filter } from '../decision/filter';
 import { DAY } from '../decision/time';
+import { addTotals } from './addTotals';
 import { selectMatches } from './matching';
 import type { DecisionRow } from './rows';
 import type { Db, Tables } from './tables';
-import { inChunks } from './write';
 
 export type Range = Pick<Filter, 'from' | 'to' | 'cluster'>;
 
@@ -25,23 +25,12 @@ export async function correctRoleCounts(tx: Db, removed: DecisionRow[], added: D
       }
     }
   }
-  const changed = [...groups.values()].flatMap((group) => [...group.values()]).filter(({ total }) => total !== 0);
-  for (const chunk of inChunks(changed)) {
-    await tx
-      .insertInto('role_counts')
-      .values(chunk)
-      .onConflict((conflict) =>
-        conflict.columns(KEY).doUpdateSet((eb) => ({ total: eb('role_counts.total', '+', eb.ref('excluded.total')) })),
-      )
-      .execute();
-  }
-  for (const { total, ...key } of changed) {
-    if (total < 0)
-      await tx
-        .deleteFrom('role_counts')
-        .where((eb) => eb.and({ ...key, total: 0 }))
-        .execute();
-  }
+  await addTotals(
+    tx,
+    'role_counts',
+    KEY,
+    [...groups.values()].flatMap((group) => [...group.values()]),
+  );
 }
 
 /** How many of a pipeline's decisions have each role: whole days from the rollup, and the range's ends from rows. */

@@ -1,7 +1,7 @@
 import { DAY, HOUR } from '../decision/time';
+import { addTotals } from './addTotals';
 import type { DecisionRow } from './rows';
 import { GROUP_COLUMNS, type CountTable, type Db } from './tables';
-import { inChunks } from './write';
 
 /** No day or hour has this number. */
 export const ALL_TIME = -1e12;
@@ -42,21 +42,5 @@ export async function correctCounts(tx: Db, removed: DecisionRow[], added: Decis
   for (const row of removed) count(row, -1);
   for (const row of added) count(row, 1);
 
-  const changed = [...changes.values()].filter(({ total }) => total !== 0);
-  for (const chunk of inChunks(changed)) {
-    await tx
-      .insertInto('counts')
-      .values(chunk)
-      .onConflict((conflict) =>
-        conflict.columns(KEY).doUpdateSet((eb) => ({ total: eb('counts.total', '+', eb.ref('excluded.total')) })),
-      )
-      .execute();
-  }
-  for (const { total, ...key } of changed) {
-    if (total < 0)
-      await tx
-        .deleteFrom('counts')
-        .where((eb) => eb.and({ ...key, total: 0 }))
-        .execute();
-  }
+  await addTotals(tx, 'counts', KEY, [...changes.values()]);
 }

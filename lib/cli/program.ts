@@ -85,6 +85,7 @@ function defineBacktest(command: Command): void {
     new Option('--from <time>', 'requested at or after this time: a date, or now-7d'),
     new Option('--to <time>', 'requested before this time'),
     repeatable('--cluster <name>', 'only this cluster; repeatable'),
+    new Option('--examples <count>', 'how many decisions -o json lists (default: 20)'),
     new Option('-o, --output <format>').choices(['text', 'json']).default('text'),
   ]) {
     addFlag(command, option);

@@ -1,4 +1,4 @@
-import { createDecision, createStep } from './create';
+import { createDecision } from './create';
 import type { Decision, RecordedResult, Step } from './model';
 
 /**
@@ -55,31 +55,39 @@ export function packDecision(decision: Decision): Uint8Array<ArrayBuffer> {
   return bytes;
 }
 
-export function unpackDecision(packed: Uint8Array): Decision {
+const utf8 = new TextDecoder();
+
+export function unpackDecision(packed: Uint8Array, parse: (header: string) => unknown = JSON.parse): Decision {
   // A Float64Array needs an aligned start, which a slice of a larger buffer may lack.
   const bytes = packed.byteOffset % 8 === 0 ? packed : new Uint8Array(packed);
   const [version, headerBytes] = new Uint32Array(bytes.buffer, bytes.byteOffset, 2);
   if (version !== VERSION)
     throw new Error(`This decision is packed in version ${version}, which this release cannot read.`);
-  const header = JSON.parse(
-    new TextDecoder().decode(bytes.subarray(PREFIX_BYTES, PREFIX_BYTES + headerBytes)),
-  ) as Header;
+  const header = parse(utf8.decode(bytes.subarray(PREFIX_BYTES, PREFIX_BYTES + headerBytes))) as Header;
 
+  const { buffer } = bytes;
   const hostCount = header.hosts.length;
   let offset = bytes.byteOffset + columnsStart(headerBytes);
   const advance = (size: number): number => (offset += size) - size;
-  const floats = (): Float64Array => new Float64Array(bytes.buffer, advance(hostCount * 8), hostCount);
+  const floats = (): Float64Array => new Float64Array(buffer, advance(hostCount * 8), hostCount);
 
   const input = floats();
   const totals = header.recorded.totals ? floats() : null;
   const numbers = header.steps.map((step) => ({ scores: floats(), activations: step.activations ? floats() : null }));
-  const steps = header.steps.map((step, position) => {
-    const marks = new Uint8Array(bytes.buffer, advance(hostCount), hostCount);
-    return createStep(
-      step.name,
-      hostCount,
-      Object.assign(step, numbers[position], { marks, reasons: new Map(step.reasons) }) as Step,
-    );
-  });
+  const steps = header.steps.map((step, position): Step => ({
+    name: step.name,
+    kind: step.kind,
+    description: step.description,
+    parameters: step.parameters,
+    saw: step.saw,
+    multiplier: step.multiplier,
+    multiplierInferred: step.multiplierInferred,
+    transform: step.transform,
+    marks: new Uint8Array(buffer, advance(hostCount), hostCount),
+    scores: numbers[position].scores,
+    activations: numbers[position].activations,
+    reasons: new Map(step.reasons),
+    unnamedRejections: step.unnamedRejections,
+  }));
   return createDecision(Object.assign(header, { input, steps, recorded: { ...header.recorded, totals } }) as Decision);
 }

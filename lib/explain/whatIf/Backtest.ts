@@ -14,7 +14,8 @@ export interface Example {
   wouldBe: string | null;
 }
 
-const MOST_EXAMPLES = 20;
+const USUAL_EXAMPLES = 20;
+export const MOST_EXAMPLES = 20_000;
 
 /** Adds up what some changes would have done to many decisions. Each is changed, undecidable or unchanged. */
 export class Backtest {
@@ -25,7 +26,10 @@ export class Backtest {
   readonly undecidableExamples: Example[] = [];
   private readonly hosts = new Map<string, { host: string; gained: number; lost: number }>();
 
-  constructor(private readonly changes: Changes) {}
+  constructor(
+    private readonly changes: Changes,
+    private readonly mostExamples: number = USUAL_EXAMPLES,
+  ) {}
 
   add(decision: Decision, was: string | null): void {
     this.examined++;
@@ -41,10 +45,10 @@ export class Backtest {
     const wouldBe = winner === null ? null : hosts[winner];
     const lacksSteps = steps.length === 0 && decision.dropped.length > 0;
     if (!decidable || lacksSteps) {
-      if (this.undecidable++ < MOST_EXAMPLES)
+      if (this.undecidable++ < this.mostExamples)
         this.undecidableExamples.push({ id, subject, requestedAt, was, wouldBe: null });
     } else if (!untouched && wouldBe !== was) {
-      if (this.changed++ < MOST_EXAMPLES) this.examples.push({ id, subject, requestedAt, was, wouldBe });
+      if (this.changed++ < this.mostExamples) this.examples.push({ id, subject, requestedAt, was, wouldBe });
       if (wouldBe !== null) this.tallyOf(wouldBe).gained++;
       if (was !== null) this.tallyOf(was).lost++;
     }

@@ -1,5 +1,5 @@
 import { unitScores } from '../../decision/attempt/multipliers';
-import type { Step } from '../../decision/model';
+import { Mark, type Step } from '../../decision/model';
 import { stepLabel } from '../hostFacts';
 import { formatMultiplier, listOf } from '../words';
 
@@ -44,7 +44,9 @@ export function weightOf({ multiplier, activations }: Step): number | null {
 export function unitsOf(step: Step): Float64Array {
   if (step.activations) return unitScores(step);
   const weight = step.multiplier ?? 1;
-  return weight === 1 ? step.scores : step.scores.map((score) => score / weight);
+  return weight === 1
+    ? step.scores
+    : step.scores.map((score, host) => (step.marks[host] === Mark.Scored ? score / weight : 0));
 }
 
 export function isWeigher(step: Step): boolean {

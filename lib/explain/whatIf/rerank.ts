@@ -13,6 +13,9 @@ export interface Reranking {
 const OUT = 1;
 const UNSEEN_BY_FILTER = 2;
 const UNSCORED = 4;
+/** Indexed by `Mark`. */
+const AFTER_FILTER = Uint8Array.of(UNSEEN_BY_FILTER, 0, OUT, 0);
+const AFTER_WEIGHER = Uint8Array.of(UNSCORED, 0, OUT, 0);
 const TOLERANCE = 1e-6;
 
 /** Whether the steps' scores are known and make the recorded totals, as far as one host can show. */
@@ -41,13 +44,10 @@ export function rerank(decision: Decision, changes: StepChange[]): Reranking {
     const { marks } = step;
     const values = change === undefined ? step.scores : unitsOf(step);
     const factor = change ?? 1;
-    const notShown = step.kind === 'filter' ? UNSEEN_BY_FILTER : UNSCORED;
-    for (let host = 0; host < marks.length; host++) {
-      const mark = marks[host];
-      if (mark === Mark.Scored) totals[host] += factor === 0 ? 0 : factor * values[host];
-      else if (mark === Mark.Rejected) states[host] |= OUT;
-      else if (mark === Mark.NotShown) states[host] |= notShown;
-    }
+    const stateOfMark = step.kind === 'filter' ? AFTER_FILTER : AFTER_WEIGHER;
+    for (let host = 0; host < marks.length; host++) states[host] |= stateOfMark[marks[host]];
+    // Values are 0 for hosts that were not scored, so the loop needs no test.
+    if (factor !== 0) for (let host = 0; host < totals.length; host++) totals[host] += factor * values[host];
   }
 
   // The scheduler's own pick keeps its place in a tie, or an unchanged tie would look like a change.
@@ -55,8 +55,10 @@ export function rerank(decision: Decision, changes: StepChange[]): Reranking {
   let winner: number | null = null;
   let top = -Infinity;
   for (let host = 0; host < totals.length; host++) {
-    if (states[host] === 0 && (totals[host] > top || (totals[host] === top && host === favoured)))
-      [winner, top] = [host, totals[host]];
+    if (states[host] === 0 && (totals[host] > top || (totals[host] === top && host === favoured))) {
+      winner = host;
+      top = totals[host];
+    }
   }
 
   // With no host left, a scheduler that runs its steps in sequence never ran the weighers.

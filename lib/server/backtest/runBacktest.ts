@@ -34,10 +34,10 @@ export async function runBacktest(
   onProgress: (progress: BacktestProgress) => void,
   signal?: AbortSignal,
 ): Promise<BacktestResult | null> {
-  const { pipeline, weight, without, ...range } = query;
+  const { pipeline, weight, without, examples, ...range } = query;
   const changes = { without, weights: weight };
   const total = (await countValues(db, { ...range, pipeline: [pipeline] }, 'pipeline')).at(0)?.count ?? 0;
-  const backtest = new Backtest(changes);
+  const backtest = new Backtest(changes, examples);
   for await (const page of scanPipeline(db, pipeline, range)) {
     if (signal?.aborted) return null;
     for (const [decision, winner] of page) backtest.add(decision, winner);

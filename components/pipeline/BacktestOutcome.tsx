@@ -1,0 +1,151 @@
+import { X } from 'lucide-react';
+import Link from 'next/link';
+import { useState, type ReactNode } from 'react';
+import { describeBacktest, type BacktestResult } from '@/lib/api/fleet';
+import { hostPath } from '@/lib/api/paths';
+import { subjectLabel } from '@/lib/explain/labels';
+import { formatCount } from '@/lib/explain/words';
+import { Name } from '../ui/Name';
+import { Time } from '../ui/Time';
+
+const PAGE = 8;
+
+/** The changed decisions that a host would win (`wouldBe`) or lose (`was`). */
+interface Moves {
+  host: string;
+  side: 'was' | 'wouldBe';
+}
+
+export function BacktestOutcome(result: BacktestResult): ReactNode {
+  const [moves, setMoves] = useState<Moves | null>(null);
+  const changed = moves ? result.examples.filter((example) => example[moves.side] === moves.host) : result.examples;
+  return (
+    <div className="grid gap-x-10 gap-y-4 rounded-lg border-2 border-dashed border-series-2 p-4 md:grid-cols-2">
+      <p className="text-lg wrap-anywhere md:col-span-2">
+        <strong className="font-semibold text-series-2">Hypothetical.</strong> {describeBacktest(result)}
+      </p>
+      <Shifts title="Hosts that gain" shifts={result.gainers} onPick={setMoves} />
+      <Shifts title="Hosts that lose" shifts={result.losers} onPick={setMoves} />
+      {result.changed > 0 && (
+        <Examples
+          key={JSON.stringify(moves)}
+          title="Decisions that change"
+          examples={changed}
+          cutAt={result.changed > result.examples.length ? result.examples.length : null}
+        >
+          {moves && (
+            <button className="button" onClick={() => setMoves(null)}>
+              {moves.side === 'was' ? 'from' : 'to'} {moves.host}
+              <X aria-label="Show all" />
+            </button>
+          )}
+        </Examples>
+      )}
+      {result.undecidable > 0 && (
+        <Examples
+          title="Decisions that cannot be known"
+          examples={result.undecidableExamples}
+          cutAt={result.undecidable > result.undecidableExamples.length ? result.undecidableExamples.length : null}
+          undecidable
+        />
+      )}
+    </div>
+  );
+}
+
+function useFirst<T>(items: T[]): [shown: T[], more: ReactNode] {
+  const [count, setCount] = useState(PAGE);
+  const more = items.length > count && (
+    <button className="link py-1" onClick={() => setCount(count + Math.min(count * 3, 500))}>
+      Show more of {formatCount(items.length)}
+    </button>
+  );
+  return [items.slice(0, count), more];
+}
+
+function Shifts({
+  title,
+  shifts,
+  onPick,
+}: {
+  title: string;
+  shifts: BacktestResult['gainers'];
+  onPick(moves: Moves): void;
+}): ReactNode {
+  const [shown, more] = useFirst(shifts);
+  if (shifts.length === 0) return null;
+  const figure = (verb: string, count: number, moves: Moves): ReactNode => (
+    <button
+      className="link text-xs disabled:text-muted disabled:no-underline"
+      disabled={count === 0}
+      aria-label={`${moves.host} ${verb} ${count}`}
+      onClick={() => onPick(moves)}
+    >
+      {verb} {formatCount(count)}
+    </button>
+  );
+  return (
+    <div>
+      <h3 className="column-title">{title}</h3>
+      <ul>
+        {shown.map(({ host, gained, lost, net }) => (
+          <li key={host} className="flex items-baseline gap-3 py-1 tabular-nums">
+            <Link className="link mr-auto" prefetch={false} href={hostPath(host)}>
+              <Name>{host}</Name>
+            </Link>
+            {figure('gains', gained, { host, side: 'wouldBe' })}
+            {figure('loses', lost, { host, side: 'was' })}
+            <span className="w-12 text-right font-semibold">
+              {net > 0 ? '+' : '−'}
+              {formatCount(Math.abs(net))}
+            </span>
+          </li>
+        ))}
+      </ul>
+      {more}
+    </div>
+  );
+}
+
+function Examples({
+  title,
+  examples,
+  cutAt,
+  undecidable,
+  children,
+}: {
+  title: string;
+  examples: BacktestResult['examples'];
+  cutAt: number | null;
+  undecidable?: boolean;
+  children?: ReactNode;
+}): ReactNode {
+  const [shown, more] = useFirst(examples);
+  return (
+    <div className="md:col-span-2">
+      <div className="flex min-h-8 items-center gap-3">
+        <h3 className="column-title">
+          {title}
+          {cutAt !== null && `, among the latest ${formatCount(cutAt)}`}
+        </h3>
+        {children}
+      </div>
+      <ul aria-label={title}>
+        {shown.map((example) => (
+          <li key={example.id} className="flex flex-wrap gap-x-4 py-1">
+            <Link className="link" prefetch={false} href={example.link}>
+              <Name>{subjectLabel(example)}</Name>
+            </Link>
+            <span className="wrap-anywhere">
+              {example.was ?? 'no host'} → {undecidable ? '?' : (example.wouldBe ?? 'no host')}
+            </span>
+            <span className="ml-auto text-muted">
+              <Time time={example.requestedAt} />
+            </span>
+          </li>
+        ))}
+      </ul>
+      {more}
+    </div>
+  );
+}
