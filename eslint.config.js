@@ -6,8 +6,9 @@ const PURE = {
   decision: [],
   explain: ['decision'],
   kube: [],
-  formats: ['decision', 'explain', 'kube'],
-  demo: ['decision', 'kube'],
+  replay: ['decision', 'explain', 'kube'],
+  formats: ['decision', 'explain', 'kube', 'replay'],
+  demo: ['decision', 'kube', 'replay', 'formats'],
 };
 const IMPURE = { api: ['decision', 'explain'], cluster: ['kube'], archive: ['decision', 'explain'] };
 const FOLDERS = [...Object.keys({ ...PURE, ...IMPURE }), 'server', 'cli', 'testing'];

@@ -89,6 +89,8 @@ async function measure(path: string, templates: Decision[], needsTanh: boolean):
       if (examined !== COUNT || changed === 0 || undecidable > 0)
         throw new Error('The backtest did not re-rank every decision.');
     };
+    // Otherwise whichever went first would also pay for reading the new file from the disk.
+    await readAndInflate(path);
     const [reranking, reading] = await inTurns(0, backtest, () => readAndInflate(path));
     const figures = [
       atMost(

@@ -92,6 +92,9 @@ export const keptSchema = z.object({ kept: z.boolean() });
 const sourceSchema = z.object({
   cluster: z.string(),
   resource: z.string(),
+  role: z
+    .enum(['decisions', 'configuration', 'pods', 'context'])
+    .describe('A replay needs the `pods` sources, and does without a `context` one.'),
   state: z.enum([
     'connecting',
     'live',

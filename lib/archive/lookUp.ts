@@ -2,8 +2,10 @@ import type { Decision } from '../decision/model';
 import type { Summary } from '../decision/summary';
 import { assemble } from './assemble';
 import { newestFirst } from './matching';
+import { fromPayload } from './payload';
 import { toSummary } from './rows';
 import type { Db } from './tables';
+import { inChunks } from './write';
 
 /** The decision that an id, or an alias of it, stands for. */
 export async function resolveId(db: Db, id: string): Promise<string | null> {
@@ -42,4 +44,18 @@ export async function findLatest(db: Db, text: string, cluster?: string): Promis
     if (row) return row.id;
   }
   return null;
+}
+
+/** One record as it was stored, not merged with the others of its attempt. */
+export async function findRecord(db: Db, id: string): Promise<Decision | null> {
+  const row = await db.selectFrom('records').select('payload').where('id', '=', id).executeTakeFirst();
+  return row ? fromPayload(row.payload) : null;
+}
+
+export async function findArchived(db: Db, ids: string[]): Promise<Set<string>> {
+  const archived = new Set<string>();
+  for (const chunk of inChunks(ids))
+    for (const { id } of await db.selectFrom('records').select('id').where('id', 'in', chunk).execute())
+      archived.add(id);
+  return archived;
 }

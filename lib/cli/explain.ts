@@ -4,6 +4,7 @@ import { readDocuments } from '../formats/documents/readDocuments';
 import { Reader } from '../formats/Reader';
 import { writeExport } from '../formats/whyhere/exportDecision';
 import { readInput } from '../server/input/readInput';
+import { readProfiles } from '../server/input/readProfiles';
 import { Collection } from './Collection';
 import { UsageError } from './errors';
 import { forEachFile } from './forEachFile';
@@ -16,6 +17,7 @@ interface ExplainFlags {
   whyNot?: string;
   output: 'text' | 'markdown' | 'json' | 'status';
   database?: string;
+  schedulerConfig?: string;
 }
 
 export async function explainCommand(files: string[], command: Command): Promise<void> {
@@ -26,6 +28,8 @@ export async function explainCommand(files: string[], command: Command): Promise
   if (flags.output === 'status') return explainAsStatus(files, command);
 
   const found = new Collection();
+  const pods = new Reader();
+  const configuration = flags.schedulerConfig === undefined ? [] : await readProfiles(flags.schedulerConfig);
   await forEachFile(files, async (input) => {
     const reader = new Reader();
     const progress = new ProgressLine();
@@ -39,9 +43,16 @@ export async function explainCommand(files: string[], command: Command): Promise
     }
     progress.clear();
     found.pipelines.push(...reader.pipelines);
+    pods.dump.absorb(reader.dump);
     warnOfNotes(input.name, reader.notes());
   });
-  if (files.length === 0) await (await import('./findSubject')).findSubject(flags.subject!, command, found);
+  for (const profile of configuration) pods.dump.profiles.set(profile.name, profile);
+  if (files.length === 0)
+    await (await import('./findSubject')).findSubject(flags.subject!, command, found, pods.dump.profiles);
+  else {
+    for (const decision of pods.explainPods((id) => isWanted(id, flags.subject))) found.add(decision);
+    warnOfNotes('the input', pods.notes());
+  }
 
   if (found.size === 0)
     warn(

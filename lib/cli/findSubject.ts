@@ -8,6 +8,10 @@ import { diagnose, type Fault } from '../cluster/faults';
 import { listPages } from '../cluster/listPages';
 import type { Decision } from '../decision/model';
 import { FORMATS } from '../formats';
+import { Dump } from '../formats/kube/Dump';
+import { Cluster } from '../replay/Cluster';
+import type { Profiles } from '../replay/profile';
+import { fetchState } from './fetchState';
 import { Reader } from '../formats/Reader';
 import type { KubeObject } from '../kube/resource';
 import type { Collection } from './Collection';
@@ -21,6 +25,7 @@ export async function findInCluster(
   subject: string,
   command: Command,
   take: (resource: KubeObject) => void,
+  dump?: Dump,
 ): Promise<string | null> {
   const choice = await chooseCluster(command);
   if (!choice) return null;
@@ -46,6 +51,11 @@ export async function findInCluster(
       }
     }
   }
+  if (dump && subject.includes('/')) {
+    const unread = await fetchState(client, subject.trim().toLowerCase(), dump, take);
+    if (unread) faults.push(unread);
+    else answered = true;
+  }
   const forbidden = faults.filter(({ state }) => state === 'forbidden');
   if (!answered) throw new ClusterFault(`${(forbidden[0] ?? faults[0]).message} ${(forbidden[0] ?? faults[0]).fix}`);
   for (const { message } of forbidden) warn(`warning: ${message}`);
@@ -53,7 +63,12 @@ export async function findInCluster(
 }
 
 /** Reads the archive and the cluster. The archive alone will do while the cluster is away. */
-export async function findSubject(subject: string, command: Command, found: Collection): Promise<void> {
+export async function findSubject(
+  subject: string,
+  command: Command,
+  found: Collection,
+  profiles: Profiles,
+): Promise<void> {
   const { database } = command.opts<{ database?: string }>();
   const spellings = new Set([subject, subject.trim().toLowerCase()]);
   const path = locateArchive(database);
@@ -68,14 +83,15 @@ export async function findSubject(subject: string, command: Command, found: Coll
   const archived = new Set(decisions.flatMap(({ id, aliases }) => [id, ...aliases]));
   const resources: KubeObject[] = [];
   try {
-    const cluster = await findInCluster(subject, command, (resource) => resources.push(resource));
+    const dump = new Dump(new Cluster('live'));
+    profiles.forEach((profile, name) => dump.profiles.set(name, profile));
+    const cluster = await findInCluster(subject, command, (resource) => resources.push(resource), dump);
     if (cluster === null && !existsSync(path))
       throw new ClusterFault(`There is no archive at ${path}, and no cluster to ask.`);
-    const reader = new Reader();
-    for (const value of resources) {
-      for (const decision of reader.read({ value, exported: false })) {
-        if (spellings.has(decision.subject.id) && !archived.has(decision.id)) decisions.push({ ...decision, cluster });
-      }
+    const reader = new Reader(dump);
+    const read = resources.flatMap((value) => [...reader.read({ value, exported: false })]);
+    for (const decision of [...read, ...reader.explainPods((id) => spellings.has(id), Date.now())]) {
+      if (spellings.has(decision.subject.id) && !archived.has(decision.id)) decisions.push({ ...decision, cluster });
     }
     found.pipelines.push(...reader.pipelines);
     warnOfWarnings(cluster ?? '', reader.notes());

@@ -1,6 +1,8 @@
 import { describeImport } from '../api/describeImport';
+import type { ImportResult } from '../api/responses';
 import { closeForWriting, openForWriting } from '../archive/open';
 import { InputError } from '../formats/documents/InputError';
+import { ImportSet } from '../server/input/ImportSet';
 import { importInput } from '../server/input/importInput';
 import { inputName, openFile } from '../server/input/openInput';
 import { locateArchive } from './locations';
@@ -8,18 +10,25 @@ import { printable, ProgressLine, warn, warnOfWarnings } from './terminal';
 
 export async function importCommand(files: string[], { database }: { database?: string }): Promise<void> {
   const db = await openForWriting(locateArchive(database));
-  for (const file of new Set(files)) {
+  const together = new Set(files).size > 1 ? new ImportSet(db) : null;
+  const run = async (work: (show: ProgressLine['show']) => Promise<ImportResult | null>): Promise<void> => {
     const progress = new ProgressLine();
+    const result = await work((state) => progress.show(state));
+    progress.clear();
+    if (!result) return;
+    warnOfWarnings(result.name, result);
+    console.log(printable(`${result.name}: ${describeImport(result)}`));
+  };
+  for (const file of new Set(files)) {
     try {
-      const result = await importInput(db, openFile(file, { hashed: true }), (state) => progress.show(state));
-      progress.clear();
-      warnOfWarnings(result.name, result);
-      console.log(printable(`${result.name}: ${describeImport(result)}`));
+      const input = openFile(file, { hashed: true });
+      await run((show) => (together ? together.add(input, show) : importInput(db, input, show)));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       warn(`${error.describe(inputName(file))} Nothing from it was stored.`);
       process.exitCode = 1;
     }
   }
+  if (together) await run((show) => together.finish(show));
   await closeForWriting(db);
 }

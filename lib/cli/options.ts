@@ -18,6 +18,11 @@ export function repeatable(flags: string, description: string): Option {
   return new Option(flags, description).argParser((value: string, earlier: string[] = []) => [...earlier, value]);
 }
 
+/** A flag of its own, not the negation of another such as the --cluster filter. */
+export function switchOff(flag: string, description: string): Option {
+  return Object.assign(new Option(flag, description), { negate: false });
+}
+
 export function addDatabaseFlag(command: Command): void {
   addFlag(command, new Option('--database <path>', 'the SQLite archive (default: in your data folder)'), {
     shared: true,
@@ -26,10 +31,9 @@ export function addDatabaseFlag(command: Command): void {
 
 /** Commands that use no cluster accept --no-cluster too, so that a script can pass it to all of them. */
 export function addNoClusterFlag(command: Command, { hidden = false } = {}): void {
-  const option = new Option('--no-cluster', 'use no cluster, even if there is a kubeconfig').hideHelp(hidden);
-  // A flag of its own, not the negation of the --cluster filter.
-  option.negate = false;
-  addFlag(command, option, { shared: true });
+  addFlag(command, switchOff('--no-cluster', 'use no cluster, even if there is a kubeconfig').hideHelp(hidden), {
+    shared: true,
+  });
 }
 
 export function addClusterFlags(command: Command): void {

@@ -2,10 +2,10 @@ import { Command, Option } from 'commander';
 import { version } from '../../package.json';
 import { filterQuerySchema } from '../api/filterQuery';
 import { FACETS } from '../decision/filter';
-import { addClusterFlags, addDatabaseFlag, addFlag, addNoClusterFlag, repeatable } from './options';
+import { addClusterFlags, addDatabaseFlag, addFlag, addNoClusterFlag, repeatable, switchOff } from './options';
 import { toBytes, toMilliseconds, toPort } from './values';
 
-const FILES = "JSON, YAML, Cortex's JSON log or a whyhere export; - is standard input";
+const FILES = "JSON, YAML, a cluster dump, a scheduler's log or a whyhere export; - is standard input";
 
 // Each action loads its own code, so that `explain FILE` starts without the server or the database driver.
 
@@ -22,7 +22,10 @@ function defineServe(command: Command): void {
     new Option('--max-size <size>', 'the archive size above which the oldest go')
       .argParser(toBytes)
       .default(toBytes('20GiB'), '20GiB'),
-    new Option('--log-selector <labels>', "follow the JSON log of the scheduler's Pods with these labels"),
+    repeatable('--pod-namespace <name>', 'explain only the Pods of this namespace; repeatable, or a list with commas'),
+    switchOff('--no-pods', 'do not watch or explain Pods'),
+    new Option('--scheduler-config <file>', "the cluster's KubeSchedulerConfiguration"),
+    new Option('--log-selector <labels>', "follow the log of the scheduler's Pods with these labels"),
     new Option('--log-namespace <name>', 'where those Pods are (default: any namespace)'),
     new Option('--auth <mode>', 'must be given to bind beyond loopback').choices(['none']),
   ]) {
@@ -38,7 +41,8 @@ function defineExplain(command: Command): void {
     .description('explain decisions from files or, with --subject alone, from the archive and the cluster')
     .argument('[FILE...]', FILES);
   for (const option of [
-    new Option('--subject <id>', "only this workload's decisions"),
+    new Option('--subject <id>', "only this workload's decisions; a Pod is namespace/name"),
+    new Option('--scheduler-config <file>', "the cluster's KubeSchedulerConfiguration"),
     new Option('--why-not <host>', 'say why this host did not rank first'),
     new Option('-o, --output <format>', "status is Cortex's own")
       .choices(['text', 'markdown', 'json', 'status'])

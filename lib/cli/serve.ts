@@ -12,8 +12,9 @@ import { Backtests } from '../server/backtest/Backtests';
 import { isLoopback } from '../server/http/guards';
 import { listen, prepareApp, type Handler } from '../server/http/listen';
 import { setRuntime, type Runtime } from '../server/runtime';
+import { readProfiles } from '../server/input/readProfiles';
 import { Ingest } from '../server/worker/Ingest';
-import type { ImportReply, WorkerSettings } from '../server/worker/protocol';
+import type { ImportReply, PodChoice, WorkerSettings } from '../server/worker/protocol';
 import { UsageError } from './errors';
 import { chooseCluster, locateArchive } from './locations';
 import { ProgressLine, warn, warnOfWarnings } from './terminal';
@@ -26,6 +27,9 @@ interface ServeFlags {
   retention: number;
   maxSize: number;
   auth?: 'none';
+  podNamespace?: string[];
+  noPods?: boolean;
+  schedulerConfig?: string;
   logSelector?: string;
   logNamespace?: string;
   database?: string;
@@ -48,11 +52,19 @@ export async function serve(files: string[], command: Command): Promise<void> {
   const logs = flags.logSelector === undefined ? null : { selector: flags.logSelector, namespace: flags.logNamespace };
   if (logs && !cluster) throw new UsageError('--log-selector needs a cluster: give --kubeconfig or --in-cluster.');
   if (!logs && flags.logNamespace !== undefined) throw new UsageError('--log-namespace needs --log-selector.');
+  const pods = await choosePods(flags, cluster !== null);
   const hasOwnData =
     cluster !== null || files.length > 0 || (flags.database !== undefined && existsSync(flags.database));
   const demo = flags.demo === true || (flags.demoWithoutCluster === true && !hasOwnData);
   const database = demo ? createDemoArchive() : locateArchive(flags.database);
-  const settings: WorkerSettings = { database, cluster, logs, retentionMs: flags.retention, maxBytes: flags.maxSize };
+  const settings: WorkerSettings = {
+    database,
+    cluster,
+    logs,
+    pods,
+    retentionMs: flags.retention,
+    maxBytes: flags.maxSize,
+  };
 
   let startServing!: (app: Handler) => void;
   const url = await listen(flags.host, flags.port, new Promise((resolve) => (startServing = resolve))).catch(
@@ -87,6 +99,23 @@ export async function serve(files: string[], command: Command): Promise<void> {
   await loaded;
 }
 
+async function choosePods(
+  { noPods, podNamespace = [], schedulerConfig }: ServeFlags,
+  hasCluster: boolean,
+): Promise<PodChoice | null> {
+  const namespaces = podNamespace
+    .flatMap((list) => list.split(','))
+    .map((name) => name.trim().toLowerCase())
+    .filter(Boolean);
+  if (noPods && namespaces.length > 0) throw new UsageError('Choose one of --no-pods and --pod-namespace.');
+  if (schedulerConfig !== undefined && !hasCluster)
+    throw new UsageError(
+      '--scheduler-config is for a watched cluster. For a dump, give the configuration as one more FILE.',
+    );
+  const profiles = schedulerConfig === undefined ? [] : await readProfiles(schedulerConfig);
+  return noPods ? null : { namespaces, profiles: new Map(profiles.map((profile) => [profile.name, profile])) };
+}
+
 function createDemoArchive(): string {
   const folder = mkdtempSync(join(tmpdir(), 'whyhere-demo-'));
   process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
@@ -118,12 +147,14 @@ function startIngest(settings: WorkerSettings, readsStdin: boolean): Ingest {
 }
 
 async function loadAtStart(ingest: Ingest, files: string[], demo: boolean): Promise<void> {
-  const report = (reply: ImportReply | { following: string }): void => {
+  const report = (reply: ImportReply | { following: string } | null): void => {
+    if (!reply) return;
     if ('following' in reply) return warn(`${reply.following}: archiving the log as it comes.`);
     if ('refusal' in reply) throw new Error(`${reply.refusal} Nothing from it was stored.`);
     warnOfWarnings(reply.result.name, reply.result);
     warn(`${reply.result.name}: ${describeImport(reply.result)}`);
   };
   if (demo) report(await ingest.run('importDemo'));
-  for (const file of new Set(files)) report(await ingest.run('importFile', file));
+  for (const file of new Set(files)) report(await ingest.run('importFile', file, new Set(files).size > 1));
+  report(await ingest.run('finishFiles'));
 }

@@ -24,6 +24,7 @@ export function toText(report: Report): string {
       ...report.warnings.map((warning) => yellow(`Warning: ${printable(warning)}`)),
     ].join('\n'),
     report.whyNot === null ? '' : cyan(`Why not: ${printable(report.whyNot)}`),
+    report.fixes.map((fix) => cyan(printable(fix))).join('\n'),
     ...report.tables.map(table),
     report.notes.map((note) => `  ${printable(note)}`).join('\n'),
   ];

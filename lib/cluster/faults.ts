@@ -34,7 +34,7 @@ export function describeFault(error: unknown, type: ResourceType, server: string
     };
   }
   // A built-in kind is always there, so its 404 is about one object.
-  switch (error.status === 404 && type.group === '' ? 0 : error.status) {
+  switch (error.status === 404 && /^$|^apps$|^storage\.k8s\.io$/.test(type.group) ? 0 : error.status) {
     case 404:
       return {
         state: 'missing',

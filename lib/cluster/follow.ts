@@ -15,6 +15,8 @@ export interface Follower {
   onChanges(changes: Change[]): Promise<void>;
   /** A fresh list begins. What it does not hold has been deleted. */
   onRelist?(): void;
+  /** The fresh list is complete. The watch begins when this resolves. */
+  onListed?(): Promise<void>;
   /** Everything up to this moment has been handed over. */
   onSynced(): void;
   onFault(fault: Fault): void;
@@ -43,8 +45,8 @@ export async function follow(
   const backoff = new Backoff();
   let version: string | undefined;
 
-  const hand = (changes: Change[]): Promise<void> =>
-    follower.onChanges(changes).catch((error: Error) => Promise.reject(new HandlerError(error.message)));
+  const blameHandler = (error: Error): Promise<never> => Promise.reject(new HandlerError(error.message));
+  const hand = (changes: Change[]): Promise<void> => follower.onChanges(changes).catch(blameHandler);
 
   const list = async (): Promise<void> => {
     follower.onRelist?.();
@@ -53,6 +55,7 @@ export async function follow(
       await hand(page.objects.map((object) => ({ object, deleted: false })));
       listed = page.version;
     }
+    await follower.onListed?.().catch(blameHandler);
     version = listed;
   };
 
@@ -61,6 +64,7 @@ export async function follow(
       path: collectionPath(type),
       query: {
         ...query,
+        limit: undefined,
         watch: true,
         resourceVersion: version,
         allowWatchBookmarks: true,

@@ -24,7 +24,7 @@ export async function* listPages(
   do {
     const page: ListPage = await client.json({
       path: collectionPath(type),
-      query: { ...query, limit: PAGE_SIZE, continue: token },
+      query: { limit: PAGE_SIZE, ...query, continue: token },
       signal,
     });
     // Items of built-in kinds come without one.

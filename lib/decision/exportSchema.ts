@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { hostMapSchema } from './HostColumns';
 import { ID_PATTERN } from './id';
 import { CERTAINTIES, ERROR_KINDS, EVIDENCE, NOT_RUN_CAUSES, STEP_KINDS } from './model';
+import { replaySchemaOf } from './replay';
 import { timeSchema } from './time';
 
 export const EXPORT_FORMAT = 'whyhere/v1';
@@ -110,6 +111,10 @@ export const exportedDecisionSchema = z.object({
     .object({ outcome: text, ranking: names, totals: numbersByHost.nullish() })
     .optional()
     .describe("The scheduler's own result, where the record gives one."),
+  attempts: count.optional().describe('Retries with one result are one decision. It was tried at least this often.'),
+  scale: z.literal('points').optional().describe('Scores are whole points, from 0 to 100 before the multiplier.'),
+  whyNotAttempted: z.string().optional(),
+  replay: replaySchemaOf(z.string()).optional(),
   explanation: explanationSchema.partial().nullish(),
 });
 

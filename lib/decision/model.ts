@@ -1,3 +1,5 @@
+import type { Replay } from './replay';
+
 export const EVIDENCE = ['recorded', 'summary', 'replayed'] as const;
 export type Evidence = (typeof EVIDENCE)[number];
 
@@ -133,4 +135,11 @@ export interface Decision {
   /** Among records of one attempt, the highest is shown. Null for a record that is never merged with others. */
   richness: number | null;
   draft: Draft | null;
+  // The rest are left out where they do not apply, so that other decisions keep their packed bytes.
+  /** Retries with one result are one decision, and this is how many are known of. */
+  attempts?: number;
+  /** Its scores are whole points, from 0 to 100 before the multiplier. */
+  scale?: 'points';
+  whyNotAttempted?: string;
+  replay?: Replay;
 }

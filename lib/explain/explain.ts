@@ -1,4 +1,5 @@
 import type { Decision } from '../decision/model';
+import { withEveryObjection } from './blockers';
 import { findBest, findStandings } from './findStandings';
 import { leaveOneOut } from './leaveOneOut';
 import { measureStepImpacts } from './measureStepImpacts';
@@ -8,7 +9,7 @@ import { writeVerdict } from './writeVerdict';
 export function explain(decision: Decision): Explanation {
   const standings = findStandings(decision);
   const { winner } = standings;
-  const withoutStep = leaveOneOut(decision, standings);
+  const withoutStep = leaveOneOut(withEveryObjection(decision), standings);
 
   const criticalSteps: number[] = [];
   const undecidableSteps: number[] = [];

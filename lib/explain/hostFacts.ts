@@ -1,4 +1,4 @@
-import { Mark, type Decision } from '../decision/model';
+import { Mark, type Decision, type StepKind } from '../decision/model';
 import { SURVIVED, type Standings } from './types';
 
 /** Every step that objects to the host, not only the one that removed it. */
@@ -60,8 +60,16 @@ export function nameOfPart({ steps }: Decision, step: number | null): string {
   return step === null ? 'the input' : stepLabel(steps, step);
 }
 
-/** A step's name, with its position where another step shares the name. */
-export function stepLabel(steps: readonly { name: string }[], position: number): string {
-  const { name } = steps[position];
-  return steps.some((other, at) => at !== position && other.name === name) ? `${name} (step ${position + 1})` : name;
+/** A step's name. Where another shares it, what it does tells them apart or, failing that, its position. */
+export function stepLabel(steps: readonly { name: string; kind?: StepKind }[], position: number): string {
+  const { name, kind } = steps[position];
+  const namesakes = steps.filter((other, at) => at !== position && other.name === name);
+  if (namesakes.length === 0) return name;
+  const isPair = namesakes.length === 1 && [kind, namesakes[0].kind].sort().join() === 'filter,weigher';
+  return `${name} (${!isPair ? `step ${position + 1}` : kind === 'filter' ? 'filter' : 'score'})`;
+}
+
+/** kube-scheduler scores nothing when only one node fits, which is not the same as scores that were not recorded. */
+export function isUnscored({ scale, input }: Decision, { survivorCount }: Standings): boolean {
+  return scale === 'points' && survivorCount !== null && survivorCount <= 1 && input.every(Number.isNaN);
 }

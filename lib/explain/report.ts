@@ -1,11 +1,12 @@
 import { findHost } from '../decision/hosts';
 import { Mark, type Decision } from '../decision/model';
-import { hostsRemovedBy, rankSurvivors } from './hostFacts';
+import { describeAttempts, describeBlockers, describeFix, describeState } from './describeReplay';
+import { hostsRemovedBy, isUnscored, rankSurvivors } from './hostFacts';
 import { eventLabel, multiplierLabel, notRunLabel, subjectLabel } from './labels';
 import type { Explanation } from './types';
 import { remedyFor } from './whatIf/tippingPoints';
 import { whyNot } from './whyNot';
-import { counted, formatCount, formatDelta, formatScore, formatTime, listOf } from './words';
+import { counted, formatCount, formatTime, listOf, NOT_SCORED, scoreFormats } from './words';
 
 export interface ReportTable {
   columns: { title: string; numeric?: true }[];
@@ -19,6 +20,8 @@ export interface Report {
   verdict: string;
   warnings: string[];
   whyNot: string | null;
+  /** Changes that would let the workload fit. */
+  fixes: string[];
   tables: ReportTable[];
   notes: string[];
 }
@@ -35,7 +38,9 @@ export function buildReport(
   const { eventType, flavor, zone, pipeline, requestedAt, requestId, evidence, demo } = decision;
   const tables = brief
     ? []
-    : [stepTable(decision, explanation), rankingTable(decision, explanation)].filter(({ rows }) => rows.length > 0);
+    : [nearestTable(decision), stepTable(decision, explanation), rankingTable(decision, explanation)].filter(
+        ({ rows }) => rows.length > 0,
+      );
   const answer = whyNotHost ? whyNot(decision, explanation, whyNotHost) : null;
   const hasUnknowns = tables.some(({ rows }) => rows.some((row) => row.includes(UNKNOWN)));
   return {
@@ -49,16 +54,40 @@ export function buildReport(
       requestedAt ? formatTime(requestedAt) : 'time not recorded',
       requestId,
       evidence,
+      describeAttempts(decision),
     ].filter((fact) => typeof fact === 'string'),
     verdict: explanation.verdict,
     warnings: decision.warnings,
     whyNot: answer && [answer.answer, remedyFor(decision, explanation, answer)?.text].filter(Boolean).join(' '),
     tables,
+    fixes: (decision.replay?.fixes ?? []).slice(0, brief ? 1 : undefined).map((fix) => describeFix(decision, fix)),
     notes: [
-      ...(brief ? [] : [...decision.notes, ...describeRejecters(decision, whyNotHost)]),
-      ...decision.stepsNotRun.map((step) => `${step.name} did not run (${notRunLabel(step)}).`),
+      ...(brief
+        ? []
+        : [...describeComparison(decision), ...decision.notes, ...describeRejecters(decision, whyNotHost)]),
+      ...(brief && decision.replay ? [] : decision.stepsNotRun).map(
+        (step) => `${step.name} did not run (${notRunLabel(step)}).`,
+      ),
       ...(hasUnknowns ? [`${UNKNOWN} means not recorded.`] : []),
     ],
+  };
+}
+
+function describeComparison({ replay, warnings }: Decision): string[] {
+  if (!replay) return [];
+  const said = replay.message === null ? [] : [`The scheduler said: ${replay.message}`];
+  return [
+    describeState(replay),
+    ...(warnings.includes(replay.comparison) ? [] : [replay.comparison]),
+    ...replay.causes,
+    ...said,
+  ];
+}
+
+function nearestTable(decision: Decision): ReportTable {
+  return {
+    columns: [{ title: 'Nearest' }, { title: 'What is in the way' }],
+    rows: (decision.replay?.nearest ?? []).map((host) => [decision.hosts[host], describeBlockers(decision, host)]),
   };
 }
 
@@ -75,10 +104,12 @@ function cell(value: number, format: (value: number) => string): string {
 
 function stepTable(decision: Decision, explanation: Explanation): ReportTable {
   const { hosts, steps, offered, input } = decision;
+  const { formatScore, formatDelta } = scoreFormats(decision);
   const { winner, stepImpacts, removedCounts, criticalSteps, undecidableSteps } = explanation;
+  const unscored = isUnscored(decision, explanation);
   let left = offered ?? NaN;
   const rows = steps.map((step, position) => {
-    const impact = stepImpacts.at(position);
+    const impact = unscored ? undefined : stepImpacts.at(position);
     const removed = removedCounts[position];
     left -= removed;
     const names = removed > 0 ? hostsRemovedBy(explanation, position).map((host) => hosts[host]) : [];
@@ -98,10 +129,10 @@ function stepTable(decision: Decision, explanation: Explanation): ReportTable {
   const start = [
     'input',
     cell(offered ?? NaN, formatCount),
-    ...(winner === null ? [] : ['', cell(input[winner], formatScore)]),
+    ...(winner === null || unscored ? [] : ['', cell(input[winner], formatScore)]),
     '',
   ];
-  const scoreTitles = winner === null ? [] : ['Change', hosts[winner]];
+  const scoreTitles = winner === null || unscored ? [] : ['Change', hosts[winner]];
   return {
     columns: [
       { title: 'Step' },
@@ -114,12 +145,14 @@ function stepTable(decision: Decision, explanation: Explanation): ReportTable {
 
 function rankingTable(decision: Decision, explanation: Explanation): ReportTable {
   const { winner, finalScores } = explanation;
+  const { formatScore } = scoreFormats(decision);
   const columns: ReportTable['columns'] = [
     { title: 'Rank', numeric: true },
     { title: 'Host' },
     ...['Input', 'Final', 'Behind'].map((title) => ({ title, numeric: true as const })),
   ];
   if (winner === null) return { columns, rows: [] };
+  if (isUnscored(decision, explanation)) return { columns, rows: [['1', decision.hosts[winner], '', NOT_SCORED, '']] };
   const rows = rankSurvivors(decision, explanation)
     .slice(0, RANKING_ROWS)
     .filter((host) => !Number.isNaN(finalScores[host]) || host === winner || decision.recorded.ranking.includes(host))

@@ -30,6 +30,7 @@ export function toMarkdown(report: Report, link?: string): string {
     `**${escapeMarkdown(report.verdict).trim()}**`,
     ...report.warnings.map((warning) => `> Warning: ${escapeMarkdown(warning)}`),
     ...(report.whyNot === null ? [] : [paragraph(report.whyNot)]),
+    ...report.fixes.map(paragraph),
     ...report.tables.map(table),
     ...report.notes.map(paragraph),
     ...(link === undefined ? [] : [`[Open in whyhere](<${link}>)`]),

@@ -1,8 +1,10 @@
 import { findHost } from '../decision/hosts';
 import { Mark, type Decision } from '../decision/model';
+import { blockersOf } from './blockers';
+import { describeBlockers } from './describeReplay';
 import { nameOfPart, rankSurvivors, splitLead, stepsRejecting, type LeadPart } from './hostFacts';
 import { SURVIVED, type Explanation } from './types';
-import { counted, formatCount, formatDelta, formatMultiplier, formatScore, listOf } from './words';
+import { counted, formatCount, formatMultiplier, listOf, scoreFormats } from './words';
 
 export type HostStatus = 'chosen' | 'tied' | 'outscored' | 'trimmed' | 'rejected' | 'never-offered' | 'not-recorded';
 
@@ -14,6 +16,8 @@ export interface WhyNot {
   /** How far behind the winner it finished. */
   deficit: number | null;
   rejections: { step: number; reasons: string[] }[];
+  /** In plain words, and not only the first. Only a replay has them. */
+  blockers: { step: number; text: string }[];
   /** The winner's lead over this host, part by part. For the winner itself, its lead over the runner-up. */
   parts: LeadPart[];
 }
@@ -30,7 +34,7 @@ export function statusOfHost(decision: Decision, explanation: Explanation, host:
 
 export function whyNot(decision: Decision, explanation: Explanation, typedName: string): WhyNot {
   const host = findTypedHost(decision.hosts, typedName);
-  const blank = { rank: null, deficit: null, rejections: [], parts: [] };
+  const blank = { rank: null, deficit: null, rejections: [], blockers: [], parts: [] };
   if (host < 0) return { host: typedName, ...explainAbsence(decision, typedName), ...blank };
 
   const name = decision.hosts[host];
@@ -40,12 +44,26 @@ export function whyNot(decision: Decision, explanation: Explanation, typedName: 
       step,
       reasons: decision.steps[step].reasons.get(host) ?? [],
     }));
-    return { host: name, status, answer: explainRejection(decision, host, rejections), ...blank, rejections };
+    return {
+      host: name,
+      status,
+      answer: explainRejection(decision, host, rejections),
+      ...blank,
+      rejections,
+      blockers: blockersOf(decision, host),
+    };
   }
 
   const { winner, runnerUp, finalScores } = explanation;
   if (winner === null) {
-    return { host: name, status, answer: `No step rejected ${name}, and how it ranked is not recorded.`, ...blank };
+    return {
+      host: name,
+      status,
+      answer: decision.replay
+        ? `${name} fits in the replay.`
+        : `No step rejected ${name}, and how it ranked is not recorded.`,
+      ...blank,
+    };
   }
   const deficit = finalScores[winner] - finalScores[host];
   const ranked = !Number.isNaN(deficit) || host === winner || decision.recorded.ranking.includes(host);
@@ -57,6 +75,7 @@ export function whyNot(decision: Decision, explanation: Explanation, typedName: 
     rank: ranked ? rankSurvivors(decision, explanation).indexOf(host) + 1 : null,
     deficit: Number.isNaN(deficit) ? null : deficit,
     rejections: [],
+    blockers: blockersOf(decision, host),
     parts: explanation.splitKnown ? parts : [],
   };
   return { ...facts, answer: explainSurvivor(decision, explanation, facts) };
@@ -87,11 +106,8 @@ function explainAbsence({ hosts, offered }: Decision, name: string): Pick<WhyNot
   return { status: 'never-offered', answer: `${name} was never offered${reason}.` };
 }
 
-function explainRejection(
-  { hosts, steps, evidence }: Decision,
-  host: number,
-  rejections: WhyNot['rejections'],
-): string {
+function explainRejection(decision: Decision, host: number, rejections: WhyNot['rejections']): string {
+  const { hosts, steps, evidence } = decision;
   if (rejections.length === 0) return `${hosts[host]} was rejected, but by which step is not recorded.`;
   const [first, ...later] = rejections.map(({ step, reasons }) => {
     // A summary lists only the steps that removed hosts, so positions would mislead.
@@ -100,6 +116,8 @@ function explainRejection(
     return details === '' ? steps[step].name : `${steps[step].name} (${details})`;
   });
   const also = later.length > 0 ? `, and also by ${listOf(later, later.length)}` : '';
+  const blockers = describeBlockers(decision, host);
+  if (blockers !== '') return `${hosts[host]} was rejected by ${first}${also}. In full: ${blockers}.`;
   const unseen = steps.some(({ marks }) => marks[host] === Mark.NotShown) ? ' Later steps never saw it.' : '';
   const unexplained = rejections.every(({ reasons }) => reasons.length === 0) ? ' The reason is not recorded.' : '';
   return `${hosts[host]} was rejected by ${first}${also}.${unexplained}${unseen}`;
@@ -107,18 +125,24 @@ function explainRejection(
 
 function explainSurvivor(decision: Decision, explanation: Explanation, facts: Omit<WhyNot, 'answer'>): string {
   const { host, status, rank, deficit, parts } = facts;
+  const { formatScore } = scoreFormats(decision);
   const winner = decision.hosts[explanation.winner!];
   const of = explanation.survivorCount === null ? '' : ` of ${formatCount(explanation.survivorCount)}`;
   if (status === 'chosen') {
     const tie =
       explanation.tiedWith.length > 0 ? `, in a tie with ${counted(explanation.tiedWith.length, 'other host')}` : '';
-    return `${host} did rank first${tie}.`;
+    const blockers = facts.blockers.map(({ text }) => text).join('; ');
+    return blockers
+      ? `${host} was chosen, although the replay rejects it: ${blockers}.`
+      : `${host} ${explanation.outcome === 'would-place' ? 'would' : 'did'} rank first${tie}.`;
   }
   if (status === 'tied') {
     const broken =
       decision.recorded.ranking.length > 0
         ? 'The scheduler broke the tie against it'
-        : 'It is listed later by name only; how the scheduler broke the tie is not recorded';
+        : explanation.outcome === 'would-place'
+          ? 'The scheduler would draw one at random'
+          : 'It is listed later by name only; how the scheduler broke the tie is not recorded';
     return `${host} tied with ${winner} at ${formatScore(explanation.finalScores[explanation.winner!])}. ${broken}.`;
   }
   const trimmed = status === 'trimmed' ? " It was then trimmed from the scheduler's reply." : '';
@@ -128,7 +152,7 @@ function explainSurvivor(decision: Decision, explanation: Explanation, facts: Om
     return `${host} ${place} not recorded.${trimmed}`;
   }
   if (deficit < 0) {
-    return `${host} scores ${formatScore(-deficit)} more than ${winner}, which the record names as first. Why is not recorded.`;
+    return `${host} scores ${formatScore(-deficit)} more than ${winner}, which the record names as first. ${decision.replay?.causes.length ? 'The comparison with the scheduler gives the likely causes.' : 'Why is not recorded.'}`;
   }
   return `${host} was outscored by ${formatScore(deficit)} and ranked #${rank}${of}. ${nameLosses(decision, parts, winner)}${trimmed}`;
 }
@@ -140,7 +164,7 @@ function nameLosses(decision: Decision, parts: LeadPart[], winner: string): stri
     const multiplier = step === null ? null : decision.steps[step].multiplier;
     const inverted =
       multiplier !== null && multiplier < 0 ? `, inverted by its multiplier ${formatMultiplier(multiplier)}` : '';
-    return `${nameOfPart(decision, step)} (${formatDelta(-lead)}${inverted})`;
+    return `${nameOfPart(decision, step)} (${scoreFormats(decision).formatDelta(-lead)}${inverted})`;
   });
   return `It lost to ${winner} on ${listOf(named, 3, losses.length)}.`;
 }

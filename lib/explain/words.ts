@@ -1,6 +1,8 @@
+import type { Decision } from '../decision/model';
 import { DAY, HOUR, MINUTE, SECOND } from '../decision/time';
 
 export const NOT_RECORDED = 'not recorded';
+export const NOT_SCORED = 'not scored';
 
 /** Two decimals, or as many as it takes for a score that is not zero not to look like zero. */
 export function formatScore(score: number, decimals = 2): string {
@@ -13,6 +15,17 @@ export function formatScore(score: number, decimals = 2): string {
 
 export function formatDelta(delta: number, decimals = 2): string {
   return `${delta > 0 ? '+' : ''}${formatScore(delta, decimals)}`;
+}
+
+type ScoreFormats = Record<'formatScore' | 'formatDelta', typeof formatScore>;
+
+const POINTS: ScoreFormats = {
+  formatScore: (score) => formatScore(score, Number.isInteger(score) ? 0 : 2),
+  formatDelta: (delta) => formatDelta(delta, Number.isInteger(delta) ? 0 : 2),
+};
+
+export function scoreFormats({ scale }: Pick<Decision, 'scale'>): ScoreFormats {
+  return scale === 'points' ? POINTS : { formatScore, formatDelta };
 }
 
 export function formatMultiplier(multiplier: number, digits = 6): string {

@@ -1,7 +1,7 @@
 import { Mark, type Decision } from '../decision/model';
 import { nameOfPart, splitLead, stepLabel, stepsRejecting } from './hostFacts';
 import { DROPPED, SURVIVED, type Findings } from './types';
-import { formatDelta, formatScore, listOf } from './words';
+import { listOf, scoreFormats } from './words';
 
 /** The step that matters most: one that outscored a rival, else one that removed it, else one that broke a tie. */
 export function findDecisiveStep({ steps }: Decision, findings: Findings): number | null {
@@ -35,7 +35,7 @@ export function writeCause(decision: Decision, findings: Findings, winner: numbe
   }
 
   const largest = parts.reduce((a, b) => (b.lead > a.lead ? b : a));
-  const source = `it gained most on ${nameOfPart(decision, largest.step)} (${formatDelta(largest.lead)})`;
+  const source = `it gained most on ${nameOfPart(decision, largest.step)} (${scoreFormats(decision).formatDelta(largest.lead)})`;
   if (findings.undecidableSteps.length > 0) {
     return `${source}, and whether a rejected host would have beaten it is unknown`;
   }
@@ -43,7 +43,7 @@ export function writeCause(decision: Decision, findings: Findings, winner: numbe
 }
 
 function describeDecisiveStep(
-  { hosts, steps }: Decision,
+  { hosts, steps, scale }: Decision,
   findings: Findings,
   winner: number,
   position: number,
@@ -54,5 +54,5 @@ function describeDecisiveStep(
   const result = tie ? 'tie with it' : unseenHosts.length > 0 ? 'beat it' : 'be first';
   return marks[rival!] === Mark.Rejected
     ? `${step} rejected ${hosts[rival!]}, which would otherwise ${result}`
-    : `without ${step}, ${hosts[rival!]} would gain ${formatScore(scores[winner] - scores[rival!])} and ${result}`;
+    : `without ${step}, ${hosts[rival!]} would gain ${scoreFormats({ scale }).formatScore(scores[winner] - scores[rival!])} and ${result}`;
 }

@@ -2,7 +2,7 @@ import type { Decision } from '../decision/model';
 import { isPlacement } from '../decision/outcome';
 import { hostsRemovedBy, stepLabel } from './hostFacts';
 import { SURVIVED, type Findings } from './types';
-import { counted, formatCount, formatScore, listOf } from './words';
+import { counted, formatCount, listOf, scoreFormats } from './words';
 import { writeCause } from './writeCause';
 
 /** One sentence. It says "ranked first", because the scheduler's caller makes the placement and no record confirms it. */
@@ -13,10 +13,19 @@ export function writeVerdict(decision: Decision, findings: Findings): string {
 
 function withWinner(decision: Decision, findings: Findings, winner: number): string {
   const { hosts, offered } = decision;
+  const { formatScore } = scoreFormats(decision);
   const { overruled, tiedWith, runnerUp, gap, certainty, finalScores } = findings;
   const name = hosts[winner];
   const ranked = findings.outcome === 'would-place' ? 'would rank first' : 'ranked first';
 
+  if (decision.evidence === 'replayed' && (overruled !== null || findings.removedBy[winner] !== SURVIVED)) {
+    const step = findings.removedBy[winner];
+    const conflict =
+      step < 0
+        ? `it puts ${hosts[overruled!]} ahead by ${formatScore(finalScores[overruled!] - finalScores[winner])}`
+        : `${stepLabel(decision.steps, step)} rejects it there`;
+    return `${name} was the scheduler's choice, but not the replay's: ${conflict}`;
+  }
   if (overruled !== null) {
     const conflict =
       findings.removedBy[winner] === SURVIVED
@@ -27,6 +36,8 @@ function withWinner(decision: Decision, findings: Findings, winner: number): str
   if (tiedWith.length > 0) {
     const others = tiedWith.slice(0, 3).map((host) => hosts[host]);
     const tie = `${name} tied for first with ${listOf(others, 3, tiedWith.length)} at ${formatScore(finalScores[winner])}`;
+    if (findings.outcome === 'would-place')
+      return `${tie.replace(' tied ', ' would tie ')}, and the scheduler would draw one at random`;
     return decision.recorded.ranking.length > 0
       ? `${tie}, and the scheduler broke the tie in its favour`
       : `${tie}, and leads here by name only: how the scheduler broke the tie is not recorded`;
@@ -63,11 +74,14 @@ function withoutWinner(decision: Decision, findings: Findings): string {
       : `The run failed with an error, so no filter is to blame: ${cause}`;
   }
   if (outcome === 'no-candidates') return 'No hosts were offered to the scheduler, so no filter is to blame';
-  if (outcome === 'not-attempted') return 'The scheduler made no attempt to place this workload';
+  if (outcome === 'not-attempted')
+    return `The scheduler made no attempt to place this workload${decision.whyNotAttempted ? `: ${decision.whyNotAttempted}` : ''}`;
   if (outcome === 'no-host') {
+    if (decision.replay && findings.survivorCount)
+      return `The scheduler found no host, although the replay finds ${formatCount(findings.survivorCount)} with room for it`;
     return lastRemovingStep === null
       ? 'No host was found, and the step that removed the last ones is not recorded'
-      : `No host was left: ${nameLastRemoval(decision, findings, lastRemovingStep)}`;
+      : `No host ${decision.replay?.agreement === 'unrecorded' ? 'would be' : 'was'} left: ${nameLastRemoval(decision, findings, lastRemovingStep)}`;
   }
   if (outcome === 'unknown' || isPlacement(outcome)) return 'Which host ranked first is not recorded';
   return `The recorded outcome is "${outcome}"`;

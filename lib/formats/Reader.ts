@@ -7,6 +7,7 @@ import { isOfType } from '../kube/resource';
 import type { Document } from './documents/Unwrapper';
 import type { LogLine } from './Format';
 import { createLogAssembler, FORMATS } from './index';
+import { Dump } from './kube/Dump';
 import { looksExported, readExportedDecision } from './whyhere/readExportedDecision';
 
 export interface ReadingNotes {
@@ -22,7 +23,9 @@ const LONGEST_NOTE = 500;
 const LINE_SIZE_GUESS = 2000;
 
 function isLogLine(value: unknown): value is LogLine {
-  return isObject(value) && typeof value.msg === 'string' && typeof value.time === 'string';
+  return (
+    isObject(value) && typeof value.msg === 'string' && (typeof value.time === 'string' || typeof value.ts === 'number')
+  );
 }
 
 /** Hands each document of one input to its format, and keeps count of what gave no decision. */
@@ -33,6 +36,9 @@ export class Reader {
   private readonly warnings: string[] = [];
   private warningCount = 0;
   private documentCount = 0;
+
+  /** `dump` gathers the objects of plain Kubernetes, which `explainPods` then replays. */
+  constructor(readonly dump: Dump = new Dump()) {}
 
   read(document: Document): Iterable<Decision> {
     this.documentCount++;
@@ -51,6 +57,12 @@ export class Reader {
   /** Whatever is still waiting for more lines. */
   end(): Iterable<Decision> {
     return this.checked(() => this.log.end());
+  }
+
+  /** Call it once every file that belongs to the dump has been read. */
+  *explainPods(isWanted?: (id: string) => boolean, now?: number): Generator<Decision> {
+    for (const { kind, count } of this.dump.unused()) this.skipped.set(`${kind} without a Pod to explain`, count);
+    yield* this.checked(() => this.dump.explain((message) => this.warn(message), isWanted, now));
   }
 
   addPipeline(version: PipelineVersion): void {
@@ -90,7 +102,8 @@ export class Reader {
     if (exported || looksExported(value)) return [readExportedDecision(value)];
     if (isObject(value)) {
       const format = FORMATS.find(({ resources }) => resources.some((type) => isOfType(value, type)));
-      if (format) return format.read(value, this);
+      const decisions = format ? format.read(value, this) : this.dump.take(value);
+      if (decisions) return decisions;
     }
     return this.skip(isObject(value) && typeof value.kind === 'string' ? value.kind.slice(0, 63) : 'without a kind');
   }

@@ -4,9 +4,17 @@ import { RunAssembler } from './cortex/log/RunAssembler';
 import { pipelineFormat } from './cortex/pipeline';
 import { schedulingDecisionFormat } from './cortex/schedulingDecision';
 import type { Format, LogAssembler } from './Format';
+import { CycleAssembler } from './kube/CycleAssembler';
 
 export const FORMATS: Format[] = [schedulingDecisionFormat, pipelineFormat, decisionFormat, historyFormat];
 
+/** kube-scheduler's lines are told from Cortex's by how they give their time. */
 export function createLogAssembler(): LogAssembler {
-  return new RunAssembler();
+  const [kube, cortex] = [new CycleAssembler(), new RunAssembler()];
+  return {
+    take: (line, size, stream) =>
+      line.ts === undefined && line.stamp === undefined ? cortex.take(line, size, stream) : kube.take(line),
+    pause: (now, quiet) => [...cortex.pause(now, quiet), ...kube.pause()],
+    end: () => [...cortex.end(), ...kube.end()],
+  };
 }

@@ -11,3 +11,22 @@ export function parseQuantity(quantity: unknown): number | null {
     : Number(`${digits}e${decimal ? POWERS_OF_TEN[decimal] : (exponent ?? 0)}`);
   return Number.isFinite(value) ? value : null;
 }
+
+/** Kubernetes caps a quantity at 2^63, so a longer exponent can only be a mistake or cost time. */
+const LARGEST_EXPONENT = 30;
+
+export function divideUp(amount: bigint, divisor: bigint): bigint {
+  return (amount + divisor - 1n) / divisor;
+}
+
+/** A quantity in exact thousandths, rounded up as the API server does. Null if it is not one, or is negative. */
+export function parseThousandths(quantity: string | number): bigint | null {
+  const text = String(quantity).trim();
+  const match = text.length <= 2 * LARGEST_EXPONENT ? QUANTITY.exec(text) : null;
+  if (!match || Number(match[1]) < 0 || Math.abs(Number(match[4] ?? 0)) > LARGEST_EXPONENT) return null;
+  const [, digits, binary, decimal, exponent] = match;
+  const [whole, fraction = ''] = digits.replace(/^[+-]/, '').split('.');
+  const mantissa = BigInt(whole + fraction) * (binary ? 1024n ** BigInt('KMGTPE'.indexOf(binary) + 1) : 1n);
+  const power = 3 - fraction.length + (decimal ? POWERS_OF_TEN[decimal] : Number(exponent ?? 0));
+  return power >= 0 ? mantissa * 10n ** BigInt(power) : divideUp(mantissa, 10n ** BigInt(-power));
+}

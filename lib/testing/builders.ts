@@ -54,7 +54,7 @@ export async function readText(
   for await (const documents of readDocuments({ chunks: [opening, ...chunks] })) {
     for (const document of documents) decisions.push(...reader.read(document));
   }
-  decisions.push(...reader.end());
+  decisions.push(...reader.end(), ...reader.explainPods());
   return { decisions, pipelines: reader.pipelines, ...reader.notes() };
 }
 

@@ -21,7 +21,9 @@ export function matchKeyOf(record: Decision): MatchKey | null {
   const { id, subject, pipeline, requestedAt, requestId, source, cluster, richness } = record;
   // Where the scheduler is not told the workload's id, only the request id can say that two records are about one.
   if (richness === null || requestedAt === null || (subject.id === '' && requestId === null)) return null;
-  const topic = JSON.stringify([subject.kind, subject.id || [requestId], pipeline]);
+  // A record that counts its retries stands for one result, and a failure and a placement can be a moment apart.
+  const result = record.attempts === undefined ? [] : [record.recorded.outcome];
+  const topic = JSON.stringify([subject.kind, subject.id || [requestId], pipeline, ...result]);
   return { id, topic, at: Date.parse(requestedAt), source, requestId, cluster, richness };
 }
 

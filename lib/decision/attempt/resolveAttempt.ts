@@ -1,4 +1,5 @@
 import type { Decision } from '../model';
+import { addReplayedFilters } from './addReplayedFilters';
 import { richestFirst } from './groupRecords';
 import type { PipelineVersion } from './pipeline';
 import { tieToPipeline } from './tieToPipeline';
@@ -10,8 +11,10 @@ export function resolveAttempt(records: Decision[], versions: readonly PipelineV
   const all = records.toSorted(richestFirst);
   const [richest, ...others] = all;
   if (others.length === 0) return tieToPipeline(richest, versions);
+  const replayed = others.find(({ replay }) => replay);
   const merged: Decision = {
-    ...richest,
+    ...(replayed ? addReplayedFilters(richest, replayed) : richest),
+    ...(richest.attempts && { attempts: Math.max(...all.map(({ attempts = 0 }) => attempts)) }),
     ...Object.fromEntries(
       FILLED_IN.map((field) => [field, all.find((record) => record[field] !== null)?.[field] ?? null]),
     ),

@@ -34,7 +34,7 @@ export class Backtest {
   add(decision: Decision, was: string | null): void {
     this.examined++;
     const { id, subject, requestedAt, hosts, steps, error, offered } = decision;
-    if (error || offered === 0) return;
+    if (error || offered === 0 || decision.recorded.outcome === 'not-attempted') return;
     const byStep = changesByStep(steps, this.changes);
     // A step that did not run changes nothing, but a record without scores does not say which steps ran.
     const untouched = byStep.every((change) => change === undefined);
@@ -44,7 +44,8 @@ export class Backtest {
     const { winner, decidable } = rerank(decision, byStep);
     const wouldBe = winner === null ? null : hosts[winner];
     const lacksSteps = steps.length === 0 && decision.dropped.length > 0;
-    if (!decidable || lacksSteps) {
+    // A replay that misses the real result would count that as the effect of any change.
+    if (!decidable || lacksSteps || (decision.evidence === 'replayed' && decision.replay?.agreement === 'differs')) {
       if (this.undecidable++ < this.mostExamples)
         this.undecidableExamples.push({ id, subject, requestedAt, was, wouldBe: null });
     } else if (!untouched && wouldBe !== was) {

@@ -1,6 +1,5 @@
 import { unitScores } from '../../decision/attempt/multipliers';
 import { Mark, type Step } from '../../decision/model';
-import { stepLabel } from '../hostFacts';
 import { formatMultiplier, listOf } from '../words';
 
 /** Steps go by name, so that one set of changes fits every decision of a pipeline and a link outlives a reordering. */
@@ -24,11 +23,14 @@ export function toQuery({ without, weights }: Changes): { without: string[]; wei
   return { without, weight: weights.map(([step, weight]) => `${step}=${weight}`) };
 }
 
-/** A bare name means every step of that name, and a label such as `binpack (step 3)` just the one. */
+/** A bare name means every step of that name, and a label such as `binpack (step 3)` or `NodeAffinity (score)` just the one. */
 export function changesByStep(steps: readonly Step[], { without, weights }: Changes): StepChange[] {
   return steps.map((step, position) => {
     const isMeant = (name: string): boolean =>
-      name === step.name || (name.startsWith(step.name) && name === stepLabel(steps, position));
+      name.startsWith(step.name) &&
+      ['', ` (step ${position + 1})`, step.kind === 'filter' ? ' (filter)' : ' (score)'].includes(
+        name.slice(step.name.length),
+      );
     if (without.some(isMeant)) return 'off';
     const weight = weights.findLast(([name]) => isMeant(name))?.[1];
     return weight === weightOf(step) || step.kind === 'filter' ? undefined : weight;

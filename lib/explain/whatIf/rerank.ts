@@ -1,4 +1,5 @@
 import { Mark, type Decision } from '../../decision/model';
+import { withEveryObjection } from '../blockers';
 import { unitsOf, type StepChange } from './changes';
 
 export interface Reranking {
@@ -27,7 +28,8 @@ function addsUp({ evidence, input, steps, recorded: { totals, ranking, outcome }
 }
 
 /** Just the winner under the changes. A backtest calls this for every decision, so it builds nothing else. */
-export function rerank(decision: Decision, changes: StepChange[]): Reranking {
+export function rerank(original: Decision, changes: StepChange[]): Reranking {
+  const decision = withEveryObjection(original);
   const { input, steps, recorded } = decision;
   const totals = input.slice();
   const states = new Uint8Array(totals.length);

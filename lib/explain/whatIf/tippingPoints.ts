@@ -1,5 +1,6 @@
 import { findHost } from '../../decision/hosts';
 import type { Decision } from '../../decision/model';
+import { withEveryObjection } from '../blockers';
 import { stepLabel, stepsRejecting } from '../hostFacts';
 import { SURVIVED, type Explanation } from '../types';
 import type { WhyNot } from '../whyNot';
@@ -67,7 +68,7 @@ export function findRemedy(decision: Decision, explanation: Explanation, host: n
   const { steps, hosts } = decision;
   const none = (text: string): Remedy => ({ text, changes: null });
   const UNKNOWN = none('Whether a single change would put it first cannot be known from this record.');
-  const rejecters = stepsRejecting(decision, host);
+  const rejecters = stepsRejecting(withEveryObjection(decision), host);
   if (rejecters.length > 1) return none('No single change would put it first, as more than one step rejects it.');
 
   if (rejecters.length === 1) {

@@ -1,7 +1,8 @@
 import { Mark, type Decision, type Step } from '../../decision/model';
+import { withEveryObjection } from '../blockers';
 import { explain } from '../explain';
 import type { Explanation } from '../types';
-import { counted, formatScore, listOf } from '../words';
+import { counted, listOf, scoreFormats } from '../words';
 import { changesByStep, describeChanges, unitsOf, type Changes, type StepChange } from './changes';
 import { rerank, type Reranking } from './rerank';
 
@@ -31,7 +32,8 @@ function changeStep(step: Step, change: StepChange): Step {
 }
 
 /** Null if the changes leave this decision's steps as they are. */
-export function whatIf(recorded: Decision, actual: Explanation, changes: Changes): Hypothesis | null {
+export function whatIf(original: Decision, actual: Explanation, changes: Changes): Hypothesis | null {
+  const recorded = withEveryObjection(original);
   const byStep = changesByStep(recorded.steps, changes);
   if (byStep.every((change) => change === undefined)) return null;
   const reranking = rerank(recorded, byStep);
@@ -48,6 +50,13 @@ export function whatIf(recorded: Decision, actual: Explanation, changes: Changes
     input,
     steps,
     trimmed: [],
+    replay: recorded.replay && {
+      ...recorded.replay,
+      agreement: 'unrecorded',
+      blockers: recorded.replay.blockers.filter(({ step }) => byStep[step] !== 'off'),
+      nearest: [],
+      fixes: [],
+    },
     recorded: {
       outcome: winner === null && !decidable ? 'unknown' : null,
       ranking: winner !== null && needsNaming ? [winner] : [],
@@ -66,11 +75,13 @@ export function whatIf(recorded: Decision, actual: Explanation, changes: Changes
 }
 
 function describe(
-  { hosts }: Decision,
+  decision: Decision,
   explanation: Explanation,
   { winner, unseen, decidable }: Reranking,
   actual: Explanation,
 ): string {
+  const { hosts } = decision;
+  const { formatScore } = scoreFormats(decision);
   if (unseen.length > 0) {
     const names = listOf(
       unseen.slice(0, 5).map((host) => hosts[host]),

@@ -4,6 +4,7 @@ import { JsonSplitter } from './JsonSplitter';
 import { holdsLogLine, LogSplitter } from './LogSplitter';
 import { parseYaml } from './parseYaml';
 import { jsonTooLarge, yamlTooLarge } from './refusals';
+import { withoutContainerLogs } from './withoutContainerLogs';
 import { holdsEntries, Unwrapper, type Document } from './Unwrapper';
 
 export interface TextSource {
@@ -22,9 +23,7 @@ const OPENS_AS_EXPORT = /^\s*\{\s*"format"\s*:\s*"whyhere\//;
 
 /** The documents of one file, a batch for each chunk of text, so that no `await` stands between two small ones. */
 export async function* readDocuments({ chunks, size = 0, onLog }: TextSource): AsyncGenerator<Iterable<Document>> {
-  const rest = (async function* (): AsyncGenerator<string> {
-    yield* chunks;
-  })();
+  const rest = withoutContainerLogs(chunks);
   try {
     let opening = '';
     // A piped log is recognised by its first line, without waiting for more.

@@ -1,5 +1,6 @@
 import { EXPORT_FORMAT, type ExportedDecision } from '../../decision/exportSchema';
 import { Mark, type Decision, type Step } from '../../decision/model';
+import { withHosts } from '../../decision/replay';
 import { explain } from '../../explain/explain';
 import { DROPPED, SURVIVED, type Explanation } from '../../explain/types';
 import { remedyFor } from '../../explain/whatIf/tippingPoints';
@@ -84,6 +85,7 @@ function answerWhyNot(decision: Decision, explanation: Explanation, host: string
     ...answer,
     remedy: remedyFor(decision, explanation, answer),
     rejections: rejections.map(({ step, reasons }) => ({ step: steps[step].name, reasons })),
+    blockers: answer.blockers.map(({ step, text }) => ({ step: steps[step].name, text })),
     parts: parts.map(({ step, lead }) => ({ step: step === null ? null : steps[step].name, lead })),
   };
 }
@@ -104,6 +106,7 @@ export function writeDecision(decision: Decision, whyNotHost?: string): string {
     trimmed: trimmed.map(hostName),
     dropped: decision.dropped.map(hostName),
     draft: undefined,
+    replay: decision.replay && withHosts(decision.replay, hostName),
     error: error?.message ?? null,
     errorKind: error?.kind ?? null,
     whyNot: whyNotHost === undefined ? undefined : answerWhyNot(decision, explanation, whyNotHost),

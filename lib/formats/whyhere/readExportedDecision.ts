@@ -4,6 +4,7 @@ import { HostColumns, isObject } from '../../decision/HostColumns';
 import { checkSize, InvalidRecord } from '../../decision/InvalidRecord';
 import { Mark, type Decision, type RecordedResult, type Step } from '../../decision/model';
 import { parseRecord } from '../../decision/parseRecord';
+import { withHosts } from '../../decision/replay';
 import { findStandings } from '../../explain/findStandings';
 
 /** A decision taken out of its export, as `jq .decisions[]` or the API gives it. */
@@ -31,6 +32,7 @@ function toDecision(exported: ExportedDecision): Decision {
     offered,
     outcome: _outcome,
     explanation,
+    replay,
     ...facts
   } = exported;
   const names = new Set(Object.keys(input ?? {}));
@@ -62,6 +64,9 @@ function toDecision(exported: ExportedDecision): Decision {
     dropped,
     error: error === null ? null : { kind: errorKind ?? 'pipeline', message: error },
   });
+  if (replay?.blockers.some(({ step }) => steps[step]?.kind !== 'filter'))
+    throw new InvalidRecord('replay.blockers names a step that is not one of its filters');
+  if (replay) decision.replay = withHosts(replay, (host) => columns.positionOf(host, 'replay'));
   decision.recorded = recorded
     ? {
         outcome: recorded.outcome,

@@ -21,7 +21,9 @@ export async function findMistake(db: Db, { pipeline, weight, without }: Backtes
   );
   const steps = [...new Set([...configured, ...ran])];
   const named = [...without, ...weight.map(([step]) => step)];
-  const unknown = named.find((step) => !steps.includes(step));
+  const unknown = named.find(
+    (step) => !steps.includes(step) && !steps.includes(step.replace(/ \((filter|score|step \d+)\)$/, '')),
+  );
   const known = `Its steps: ${steps.join(', ') || 'none are recorded'}.`;
   if (unknown !== undefined) return `The pipeline ${pipeline} has no step "${unknown}". ${known}`;
   return named.length === 0 ? `Give a weight to change or a step to leave out. ${known}` : null;

@@ -1,61 +1,109 @@
 import { randomUUID } from 'node:crypto';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { ImportProgress, ImportResult } from '../../api/responses';
 import { ImportWriter } from '../../archive/ImportWriter';
 import type { Db } from '../../archive/tables';
+import type { Decision } from '../../decision/model';
+import type { Dump } from '../../formats/kube/Dump';
 import { Reader } from '../../formats/Reader';
 import type { Input } from './openInput';
 import { readInput } from './readInput';
 import { Spool } from './Spool';
 
+type OnProgress = (progress: ImportProgress) => void;
+
+/** One import in the making. Decisions wait in the spool until all of the input is known to parse. */
+class PendingImport {
+  private readonly spool = new Spool();
+  private writer: ImportWriter | undefined;
+
+  constructor(
+    private readonly db: Db,
+    private readonly name: string,
+    private readonly reader: Reader,
+    private readonly onProgress: OnProgress,
+  ) {}
+
+  async read(input: Input): Promise<void> {
+    const { db, name } = this;
+    let isPipedLog = false;
+    const onLog = (): void => {
+      isPipedLog = input.size === undefined;
+      input.onLog?.();
+    };
+    for await (const decisions of readInput({ ...input, onLog }, this.reader)) {
+      if (!isPipedLog) this.hold(decisions, input.demo, input.progress());
+      else
+        await (this.writer ??= await ImportWriter.begin(db, name, randomUUID(), Date.now())).add(decisions, Date.now());
+    }
+  }
+
+  async replay(demo?: boolean): Promise<void> {
+    for (const decision of this.reader.explainPods()) {
+      this.hold([decision], demo, null);
+      await nextTurn();
+    }
+  }
+
+  async store(digest: string): Promise<ImportResult> {
+    const { db, name, reader, spool } = this;
+    const notes = reader.notes();
+    const pipelines = reader.pipelines.length;
+    const nothing = { importId: null, decisions: 0, records: 0, added: 0, replaced: 0, unchanged: 0 };
+    if (!this.writer && spool.length + pipelines === 0) return { name, ...nothing, pipelines, ...notes };
+
+    const writer = this.writer ?? (await ImportWriter.begin(db, name, digest, Date.now()));
+    await writer.addPipelines(reader.pipelines);
+    await writer.add(spool, Date.now(), (decisions) =>
+      this.onProgress({ name, phase: 'storing', decisions, fraction: decisions / spool.length }),
+    );
+    return { name, pipelines, ...(await writer.finish(notes)), ...notes };
+  }
+
+  close(): void {
+    this.spool.close();
+  }
+
+  private hold(decisions: Iterable<Decision>, demo: boolean | undefined, fraction: number | null): void {
+    for (const decision of decisions) this.spool.add(demo ? { ...decision, demo } : decision);
+    this.onProgress({ name: this.name, phase: 'reading', decisions: this.spool.length, fraction });
+  }
+}
+
 /**
  * Resolves after the last commit. An input that cannot be parsed throws before the first. A piped log is stored as it
- * comes, since it cannot fail to parse and may never end.
+ * comes, since it cannot fail to parse and may never end. With `handOver`, its Pods are left for `importDump`.
  */
 export async function importInput(
   db: Db,
   input: Input,
-  onProgress: (progress: ImportProgress) => void,
+  onProgress: OnProgress,
+  handOver?: (dump: Dump) => void,
 ): Promise<ImportResult> {
-  const { name } = input;
   const reader = new Reader();
-  const spool = new Spool();
-  let writer: ImportWriter | undefined;
-  let isPipedLog = false;
-  const onLog = (): void => {
-    isPipedLog = input.size === undefined;
-    input.onLog?.();
-  };
+  const pending = new PendingImport(db, input.name, reader, onProgress);
   try {
-    for await (const decisions of readInput({ ...input, onLog }, reader)) {
-      if (isPipedLog)
-        await (writer ??= await ImportWriter.begin(db, name, randomUUID(), Date.now())).add(decisions, Date.now());
-      else {
-        for (const decision of decisions) spool.add(input.demo ? { ...decision, demo: true } : decision);
-        onProgress({ name, phase: 'reading', decisions: spool.length, fraction: input.progress() });
-      }
-    }
-    const notes = reader.notes();
-    const pipelines = reader.pipelines.length;
-    if (!writer && spool.length + pipelines === 0)
-      return {
-        name,
-        importId: null,
-        decisions: 0,
-        records: 0,
-        added: 0,
-        replaced: 0,
-        unchanged: 0,
-        pipelines,
-        ...notes,
-      };
-
-    writer ??= await ImportWriter.begin(db, name, input.digest(), Date.now());
-    await writer.addPipelines(reader.pipelines);
-    await writer.add(spool, Date.now(), (decisions) =>
-      onProgress({ name, phase: 'storing', decisions, fraction: decisions / spool.length }),
-    );
-    return { name, pipelines, ...(await writer.finish(notes)), ...notes };
+    await pending.read(input);
+    if (handOver) handOver(reader.dump);
+    else await pending.replay(input.demo);
+    return await pending.store(input.digest());
   } finally {
-    spool.close();
+    pending.close();
+  }
+}
+
+export async function importDump(
+  db: Db,
+  dump: Dump,
+  name: string,
+  digest: string,
+  onProgress: OnProgress,
+): Promise<ImportResult> {
+  const pending = new PendingImport(db, name, new Reader(dump), onProgress);
+  try {
+    await pending.replay();
+    return await pending.store(digest);
+  } finally {
+    pending.close();
   }
 }

@@ -9,10 +9,13 @@ import type { Reader } from '../../formats/Reader';
 import type { Reporter } from './protocol';
 
 const WARNINGS_SHOWN = 10;
+const REPORT_EVERY_MS = 500;
 
 /** One thing that is watched in a cluster. */
 export interface Source {
   archive(decisions: Iterable<Decision>, reader: Reader): Promise<void>;
+  store(decisions: Iterable<Decision>): Promise<void>;
+  warn(warning: string): void;
   synced(): void;
   failed(fault: Pick<SourceStatus, 'state' | 'message' | 'fix'>): void;
 }
@@ -30,12 +33,14 @@ export class Sources {
     private readonly reporter: Reporter,
   ) {}
 
-  /** A Pipeline is configuration, so watching it alone does not mean that decisions are being seen. */
-  add(resource: string, { givesDecisions = true } = {}): Source {
+  add(resource: string, role: SourceStatus['role'] = 'decisions'): Source {
+    // Watching a Pipeline or the Nodes alone does not mean that decisions are being seen.
+    const givesDecisions = role === 'decisions' || resource === 'pods';
     const { cluster, lastSync, db, reporter } = this;
     const status: SourceStatus = {
       cluster,
       resource,
+      role,
       state: 'connecting',
       message: null,
       fix: null,
@@ -49,29 +54,46 @@ export class Sources {
     };
     update({});
 
+    const store = async (decisions: Iterable<Decision>): Promise<void> => {
+      for (const batch of inBatches(decisions)) await storeBatch(db, batch, { cluster }, Date.now());
+    };
+    const warn = (warning: string): void => {
+      if (status.warnings.includes(warning)) return;
+      reporter.notify(`${cluster}: ${warning}`);
+      status.warnings = [...status.warnings, warning].slice(-WARNINGS_SHOWN);
+    };
+
     return {
+      store,
+      warn,
       async archive(decisions, reader) {
-        for (const batch of inBatches(decisions)) await storeBatch(db, batch, { cluster }, Date.now());
+        await store(decisions);
         if (reader.pipelines.length > 0) await storePipelines(db, reader.pipelines.splice(0), { cluster });
-        const fresh = reader.takeWarnings().filter((warning) => !status.warnings.includes(warning));
-        for (const warning of fresh) reporter.notify(`${cluster}: ${warning}`);
-        status.warnings = [...status.warnings, ...fresh].slice(-WARNINGS_SHOWN);
+        reader.takeWarnings().forEach(warn);
       },
       synced: () => {
         const now = Date.now();
-        if (status.state !== 'live') reporter.notify(`${cluster}: watching ${resource}.`);
+        if (status.state !== 'live' && role !== 'context') reporter.notify(`${cluster}: watching ${resource}.`);
         if (givesDecisions && this.span) this.span.to = now;
         else if (givesDecisions) void this.noteSpan((this.span = { from: now, to: now }));
+        // A busy cluster syncs hundreds of times a second.
+        if (status.state === 'live' && now - Date.parse(status.lastSync!) < REPORT_EVERY_MS) return;
         update({ state: 'live', message: null, fix: null, lastSync: toIso(now) });
       },
       failed: (fault) => {
         const wasLive = status.state === 'live';
-        const isNews = this.statuses.every(({ state }) => state !== fault.state);
+        const isNews = this.statuses.every(
+          (other) => other.state !== fault.state || (other.state === 'forbidden' && other.role !== role),
+        );
         update(fault.state === 'missing' ? { ...fault, lastSync: null } : fault);
-        const allMissing = this.statuses.every(({ state }) => state === 'missing');
+        const allMissing = this.statuses.every(
+          (each) => each.state === 'missing' || each.role === 'pods' || each.role === 'context',
+        );
         if (fault.state !== 'missing' && isNews) reporter.notify(`${cluster}: ${fault.message} ${fault.fix}`);
         if (allMissing && !this.saidAllMissing)
-          reporter.notify(`${cluster}: none of Cortex's CRDs is installed. ${fault.fix}`);
+          reporter.notify(
+            `${cluster}: none of Cortex's CRDs is installed. ${this.statuses.some((each) => each.role === 'pods') ? 'Only Pods are explained.' : fault.fix}`,
+          );
         this.saidAllMissing = allMissing;
         if (!wasLive || !givesDecisions) return;
         // Another source that is still live begins the next span at its next sync.

@@ -1,4 +1,4 @@
-import type { ImportProgress } from '../../api/responses';
+import type { ImportProgress, ImportResult } from '../../api/responses';
 import { removeImport } from '../../archive/imports';
 import { closeForWriting, openForWriting } from '../../archive/open';
 import { setKept } from '../../archive/retention';
@@ -8,6 +8,7 @@ import { ApiClient } from '../../cluster/ApiClient';
 import { generateDemo } from '../../demo/generateDemo';
 import { InputError } from '../../formats/documents/InputError';
 import { importInput } from '../input/importInput';
+import { ImportSet } from '../input/ImportSet';
 import { inputName, openBytes, openFile, type Input } from '../input/openInput';
 import type { Commands, ImportReply, Reporter, WorkerSettings } from './protocol';
 import { Sweeper } from './Sweeper';
@@ -20,9 +21,13 @@ export function createCommands(settings: WorkerSettings, reporter: Reporter): Co
   const running = new Map<symbol, ImportProgress>();
   let db: Db;
   let sweeper: Sweeper;
+  let files: ImportSet | undefined;
   let watching: Promise<void> | undefined;
 
-  async function runImport(name: string, open: () => Input): Promise<ImportReply> {
+  async function runImport<Result extends ImportResult | null>(
+    name: string,
+    work: (onProgress: (progress: ImportProgress) => void) => Promise<Result>,
+  ): Promise<ImportReply | Extract<Result, null>> {
     const job = Symbol();
     let reported = Date.now();
     const onProgress = (progress: ImportProgress): void => {
@@ -31,7 +36,8 @@ export function createCommands(settings: WorkerSettings, reporter: Reporter): Co
       reporter.report({ importing: [...running.set(job, progress).values()] });
     };
     try {
-      return { result: await importInput(db, open(), onProgress) };
+      const result = await work(onProgress);
+      return result ? { result } : (result as Extract<Result, null>);
     } catch (error) {
       if (error instanceof InputError) return { refusal: error.describe(name), details: error.details };
       throw error;
@@ -48,9 +54,9 @@ export function createCommands(settings: WorkerSettings, reporter: Reporter): Co
       db = await openForWriting(settings.database);
       await retie(db);
       sweeper = new Sweeper(db, settings, reporter);
-      if (client) watching = watchCluster(client, settings.logs, db, reporter, stopping.signal);
+      if (client) watching = watchCluster(client, settings, db, reporter, stopping.signal);
     },
-    importFile(file) {
+    importFile(file, together) {
       return new Promise((resolve, reject) => {
         const open = (): Input => {
           const input = openFile(file, { hashed: true });
@@ -58,21 +64,31 @@ export function createCommands(settings: WorkerSettings, reporter: Reporter): Co
           const onLog = (): void => void (input.size === undefined && resolve({ following: input.name }));
           return { ...input, onLog };
         };
-        const importing = runImport(inputName(file), open);
+        const importing = runImport(inputName(file), (onProgress) =>
+          together ? (files ??= new ImportSet(db)).add(open(), onProgress) : importInput(db, open(), onProgress),
+        );
         importing.then(resolve, reject);
         importing.catch((error: Error) => reporter.notify(`${inputName(file)}: ${error.message}`));
       });
     },
-    importBytes: (name, bytes) => runImport(name, () => openBytes(name, bytes)),
+    finishFiles: () =>
+      runImport('Pods', async (onProgress) => files?.finish(onProgress) ?? null).finally(() => (files = undefined)),
+    importBytes: (name, bytes) => runImport(name, (onProgress) => importInput(db, openBytes(name, bytes), onProgress)),
     importDemo() {
       const name = 'demo data';
-      return runImport(name, () => ({
-        name,
-        chunks: generateDemo(Date.now()),
-        progress: () => null,
-        digest: () => name,
-        demo: true,
-      }));
+      return runImport(name, (onProgress) =>
+        importInput(
+          db,
+          {
+            name,
+            chunks: generateDemo(Date.now()),
+            progress: () => null,
+            digest: () => name,
+            demo: true,
+          },
+          onProgress,
+        ),
+      );
     },
     setKept: (id, kept) => setKept(db, id, kept),
     removeImport: (id) => removeImport(db, id),

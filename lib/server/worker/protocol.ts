@@ -3,16 +3,24 @@ import type { Removal } from '../../archive/imports';
 import type { RetentionPolicy } from '../../archive/retention';
 import type { ClusterChoice } from '../../cluster/kubeconfig';
 import type { InputError } from '../../formats/documents/InputError';
+import type { Profiles } from '../../replay/profile';
 
 export interface LogChoice {
   selector: string;
   namespace?: string;
 }
 
+export interface PodChoice {
+  /** None means all. */
+  namespaces: string[];
+  profiles: Profiles;
+}
+
 export interface WorkerSettings extends RetentionPolicy {
   database: string;
   cluster: ClusterChoice | null;
   logs: LogChoice | null;
+  pods: PodChoice | null;
 }
 
 /** Errors lose their class between threads, so a refusal travels as a value. */
@@ -21,7 +29,9 @@ export type ImportReply = { result: ImportResult } | { refusal: string; details:
 /** Everything that writes to the archive. It runs in the worker, because the database driver is synchronous. */
 export interface Commands {
   start(): Promise<void>;
-  importFile(file: string): Promise<ImportReply | { following: string }>;
+  /** The Pods of files that are imported `together` wait for `finishFiles`. */
+  importFile(file: string, together: boolean): Promise<ImportReply | { following: string } | null>;
+  finishFiles(): Promise<ImportReply | null>;
   importBytes(name: string, bytes: Uint8Array): Promise<ImportReply>;
   importDemo(): Promise<ImportReply>;
   setKept(id: string, kept: boolean): Promise<boolean>;

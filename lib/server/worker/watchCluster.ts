@@ -9,8 +9,9 @@ import { SECOND } from '../../decision/time';
 import { FORMATS } from '../../formats';
 import { Reader } from '../../formats/Reader';
 import { resourceName, type ResourceType } from '../../kube/resource';
-import type { LogChoice, Reporter } from './protocol';
+import type { Reporter, WorkerSettings } from './protocol';
 import { Sources, type Source } from './Sources';
+import { watchPods } from './pods/watchPods';
 import { watchLogs } from './watchLogs';
 
 const RESOURCES = FORMATS.flatMap((format) => format.resources);
@@ -20,7 +21,7 @@ const HOUSEKEEPING_MS = 10 * SECOND;
 /** Archives every readable kind of one cluster, and its scheduler's log if asked, until `signal` aborts. */
 export async function watchCluster(
   client: ApiClient,
-  logs: LogChoice | null,
+  { logs, pods }: Pick<WorkerSettings, 'logs' | 'pods'>,
   db: Db,
   reporter: Reporter,
   signal: AbortSignal,
@@ -43,9 +44,15 @@ export async function watchCluster(
     keepHouse(),
     ...FORMATS.flatMap(({ resources, isConfiguration }) =>
       resources.map((type) =>
-        watchResources(client, type, sources.add(resourceName(type), { givesDecisions: !isConfiguration }), signal),
+        watchResources(
+          client,
+          type,
+          sources.add(resourceName(type), isConfiguration ? 'configuration' : 'decisions'),
+          signal,
+        ),
       ),
     ),
+    pods && watchPods(client, pods, db, sources, signal),
     logs && watchLogs(client, logs, sources.add(`pods/log (${logs.selector})`), signal),
   ]);
 }

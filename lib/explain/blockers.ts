@@ -1,0 +1,28 @@
+import { Mark, type Decision } from '../decision/model';
+
+/** Everything that rules a host out. Only a replay knows more than the reasons that the scheduler reported. */
+export function blockersOf({ replay }: Decision, host: number): { step: number; text: string }[] {
+  return (replay?.blockers ?? []).flatMap(({ step, text, hosts }) => (hosts.includes(host) ? { step, text } : []));
+}
+
+const completed = new WeakMap<Decision, Decision>();
+
+/**
+ * The scheduler stops at a host's first failing filter, but a replay has run them all. This is the decision as if every
+ * filter had been shown every host, which is what leaving one out depends on.
+ */
+export function withEveryObjection(decision: Decision): Decision {
+  if (!decision.replay?.blockers.length) return decision;
+  const known = completed.get(decision);
+  if (known) return known;
+  const steps = decision.steps.map((step) =>
+    step.kind === 'filter'
+      ? Object.assign({}, step, { marks: new Uint8Array(step.marks.length).fill(Mark.Passed) })
+      : step,
+  );
+  for (const { step, hosts } of decision.replay.blockers)
+    for (const host of hosts) steps[step].marks[host] = Mark.Rejected;
+  const whole = Object.assign({}, decision, { steps });
+  completed.set(decision, whole).set(whole, whole);
+  return whole;
+}

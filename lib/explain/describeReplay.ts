@@ -1,0 +1,29 @@
+import type { Decision } from '../decision/model';
+import type { Replay } from '../decision/replay';
+import { blockersOf } from './blockers';
+import { formatTime, listOf } from './words';
+
+export const AGREEMENT_LABELS: Record<Replay['agreement'], string> = {
+  agrees: 'agrees with the scheduler',
+  differs: 'differs from the scheduler',
+  unrecorded: 'prediction',
+};
+
+export function describeState({ stateAt, basis }: Replay): string {
+  return stateAt === null
+    ? 'Replayed on the objects given, which carry no time.'
+    : `Replayed on the state of ${formatTime(stateAt)}: ${basis}.`;
+}
+
+export function describeFix({ hosts }: Decision, fix: Replay['fixes'][number]): string {
+  const names = fix.hosts.map((host) => hosts[host]);
+  return `To fit ${new Intl.ListFormat('en', { type: 'disjunction' }).format(names)}, ${listOf(fix.changes, fix.changes.length)}.`;
+}
+
+export function describeBlockers(decision: Decision, host: number): string {
+  return [...new Set(blockersOf(decision, host).map(({ text }) => text))].join('; ');
+}
+
+export function describeAttempts({ attempts = 0 }: Decision): string | null {
+  return attempts > 1 ? `tried at least ${attempts} times` : null;
+}

@@ -1,0 +1,120 @@
+import { invalidDecision } from '../../decision/create';
+import { isObject } from '../../decision/HostColumns';
+import { deriveId } from '../../decision/id';
+import { InvalidRecord } from '../../decision/InvalidRecord';
+import type { Decision } from '../../decision/model';
+import { formatCount } from '../../explain/words';
+import { isOfType, type KubeObject } from '../../kube/resource';
+import { Cluster } from '../../replay/Cluster';
+import type { Profile } from '../../replay/profile';
+import { latestFirst, podsWithin, rewind } from '../../replay/rewind';
+import { InputError } from '../documents/InputError';
+import { STATE_KINDS, stateKindOf, type StateKind } from './kinds';
+import { CONFIGURATION, readConfiguration } from './readConfiguration';
+import { hasSimulatorResults, readSimulatorResults } from './simulator';
+
+export const MOST_PODS_TIMES_NODES = 5_000_000;
+const MOST_FLAWS = 3;
+
+export function nameOf({ metadata }: KubeObject, { namespaced }: StateKind): string {
+  const { name = '(unnamed)', namespace = 'default' } = isObject(metadata) ? metadata : {};
+  return `${namespaced ? `${String(namespace)}/` : ''}${String(name)}`.slice(0, 320);
+}
+
+/** Leaves out an object that cannot be read, and has every replay say so. */
+export function noteFlaw({ flaws }: Cluster, type: StateKind, object: KubeObject): void {
+  const about = `${type.kind} ${nameOf(object, type)}`;
+  if (flaws.size < MOST_FLAWS && type.kind !== 'Event')
+    flaws.set(about, `${about} could not be read, and is left out of the replay.`);
+}
+
+/** Kubernetes objects that are read together. No Pod can be explained before the last of them is in. */
+export class Dump {
+  readonly profiles = new Map<string, Profile>();
+
+  constructor(readonly cluster: Cluster = new Cluster('files')) {}
+
+  get holdsPods(): boolean {
+    return this.cluster.all('Pod').size > 0;
+  }
+
+  /** Null if it is not a kind that a replay reads. Otherwise, the decisions that the object gives by itself. */
+  take(object: KubeObject): Decision[] | null {
+    if (isOfType(object, CONFIGURATION)) return this.configure(object);
+    const type = stateKindOf(object);
+    if (!type) return null;
+    const recorded = type.kind === 'Pod' ? readSimulatorResults(object) : [];
+    if (hasSimulatorResults(object) && object.spec === undefined) return recorded;
+    try {
+      const read = type.read(object);
+      if (read) this.cluster.put(type.kind, read);
+      return read ? recorded : null;
+    } catch (error) {
+      if (!(error instanceof InvalidRecord)) throw error;
+      noteFlaw(this.cluster, type, object);
+      const id = nameOf(object, type);
+      if (type.kind !== 'Pod') throw new InvalidRecord(`${type.kind} ${id}: ${error.message}`);
+      const fields = { source: 'kube-pod', subject: { kind: 'pod', id }, namespace: id.split('/')[0] };
+      return [
+        ...recorded,
+        invalidDecision({ id: deriveId(null, ['kube-pod', id, error.message]), ...fields }, error.message),
+      ];
+    }
+  }
+
+  /** Of two copies of an object, the other dump's wins. */
+  absorb(other: Dump): void {
+    this.cluster.absorb(other.cluster);
+    for (const [name, profile] of other.profiles) this.profiles.set(name, profile);
+  }
+
+  /** What was read to no end, for want of a Pod. */
+  unused(): { kind: string; count: number }[] {
+    const counts = STATE_KINDS.map(({ kind }): { kind: string; count: number } => ({
+      kind,
+      count: this.cluster.all(kind).size,
+    }));
+    counts.push({ kind: CONFIGURATION.kind, count: Math.min(this.profiles.size, 1) });
+    return this.holdsPods ? [] : counts.filter(({ count }) => count > 0);
+  }
+
+  /** Newest first. `now` is for a state that was just fetched: a file's time is the latest that it mentions. */
+  *explain(
+    warn: (message: string) => void,
+    isWanted: (id: string) => boolean = () => true,
+    now?: number,
+  ): Generator<Decision> {
+    const { cluster, profiles } = this;
+    const entries = latestFirst(cluster);
+    const wanted = entries.map(({ pod }) => pod).filter(({ id }) => isWanted(id));
+    const most = podsWithin(cluster, MOST_PODS_TIMES_NODES);
+    if (wanted.length > most) {
+      warn(
+        `only ${formatCount(most)} of its ${formatCount(wanted.length)} Pods are explained, the Pending and the latest, as Pods × nodes is limited to ${formatCount(MOST_PODS_TIMES_NODES)}. explain --subject takes any one.`,
+      );
+    }
+    yield* rewind(cluster, entries, new Set(wanted.slice(0, most)), { profiles, stateAt: now ?? this.latestTime() });
+  }
+
+  private latestTime(): number | null {
+    let latest = -Infinity;
+    const { cluster } = this;
+    for (const { createdAt, scheduled } of cluster.all('Pod').values())
+      latest = Math.max(latest, createdAt ?? latest, scheduled?.at ?? latest);
+    for (const { createdAt } of cluster.all('Node').values()) latest = Math.max(latest, createdAt ?? latest);
+    for (const { lastAt } of cluster.all('Event').values()) latest = Math.max(latest, lastAt ?? latest);
+    return latest === -Infinity ? null : latest;
+  }
+
+  /** Replaying with the defaults instead would give confident, wrong answers, so a bad one fails its file. */
+  private configure(object: KubeObject): [] {
+    try {
+      for (const profile of readConfiguration(object)) this.profiles.set(profile.name, profile);
+      return [];
+    } catch (error) {
+      throw error instanceof InvalidRecord
+        ? new InputError(`its KubeSchedulerConfiguration is invalid: ${error.message}.`)
+        : error;
+    }
+  }
+}

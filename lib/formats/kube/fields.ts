@@ -1,0 +1,136 @@
+import * as z from 'zod';
+import { isObject } from '../../decision/HostColumns';
+import { caseless, nameSchema } from '../../decision/parseRecord';
+import { notATime, parseTime } from '../../decision/time';
+import { parseThousandths } from '../../kube/quantity';
+import { equalities, OPERATORS, type NodeTerm, type Requirement } from '../../kube/selectors';
+
+/** Shared, as most of a Pod's lists are empty and a cluster has 150,000 Pods. */
+const NONE: readonly never[] = Object.freeze([]);
+
+/** YAML reads an unquoted `true` or `1` as other than text. */
+export const scalar = z.preprocess(
+  (value) => (typeof value === 'boolean' || typeof value === 'number' ? String(value) : value),
+  z.string(),
+);
+export const text = scalar.nullish().transform((value) => value ?? '');
+export const flag = z.boolean().nullish().transform(Boolean);
+
+export function list<T>(item: z.ZodType<T>): z.ZodType<readonly T[]> {
+  return z
+    .array(item)
+    .nullish()
+    .transform((items) => (items?.length ? items : NONE));
+}
+
+/** An object that may be left out, as if it were empty. */
+export function section<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.output<z.ZodObject<Shape>>> {
+  return z.preprocess((value) => value ?? {}, caseless(shape));
+}
+
+export function oneOf<const Choice extends string>(choices: readonly Choice[], fallback?: Choice): z.ZodType<Choice> {
+  const respell = (value: unknown): unknown =>
+    typeof value === 'string' && value !== ''
+      ? (choices.find((choice) => choice.toLowerCase() === value.toLowerCase()) ?? value)
+      : value || fallback;
+  return z.preprocess(respell, z.enum(choices as [Choice]));
+}
+
+/** A Map, since a label may be called `__proto__`. `read` gives null for a value that is not `expected`. */
+function mapOf<T>(
+  read: (value: string | number | boolean) => T | null,
+  expected: string,
+): z.ZodType<ReadonlyMap<string, T>> {
+  return z
+    .custom<Record<string, unknown>>(isObject, 'expected a map')
+    .nullish()
+    .transform((fields, context) => {
+      const map = new Map<string, T>();
+      for (const key in fields) {
+        const value = typeof fields[key] === 'object' && fields[key] ? null : read((fields[key] as string) ?? '');
+        if (value !== null) map.set(key, value);
+        else
+          context.addIssue({
+            code: 'custom',
+            path: [key],
+            input: fields[key],
+            message: `${JSON.stringify(fields[key]).slice(0, 40)} is not ${expected}`,
+          });
+      }
+      return map;
+    });
+}
+
+export const labels = mapOf(String, 'text');
+export const quantities = mapOf((value) => parseThousandths(String(value)), 'a quantity such as 500m or 2Gi');
+
+export const time = z
+  .string()
+  .nullish()
+  .transform((spelled, context) => {
+    const at = spelled ? parseTime(spelled) : null;
+    if (spelled && at === null) context.addIssue(notATime(spelled));
+    return at;
+  });
+
+export const identity = {
+  name: nameSchema.pipe(z.string().min(1)),
+  namespace: text.transform((namespace) => namespace || 'default'),
+};
+
+const requirements: z.ZodType<readonly Requirement[]> = list(
+  caseless({ key: z.string(), operator: oneOf(OPERATORS), values: list(scalar) }),
+);
+
+export const selector = caseless({ matchLabels: labels, matchExpressions: requirements })
+  .nullish()
+  .transform((parts) => (parts ? [...equalities(parts.matchLabels), ...parts.matchExpressions] : null));
+
+export const nodeTerm = section({ matchExpressions: requirements, matchFields: requirements }).transform(
+  ({ matchExpressions, matchFields }): NodeTerm => ({ labels: matchExpressions, fields: matchFields }),
+);
+
+export const nodeTerms = caseless({ nodeSelectorTerms: list(nodeTerm) })
+  .nullish()
+  .transform((required) => required?.nodeSelectorTerms ?? null);
+
+export const nodeAffinity = section({
+  requiredDuringSchedulingIgnoredDuringExecution: nodeTerms,
+  preferredDuringSchedulingIgnoredDuringExecution: list(
+    caseless({ weight: z.int().min(0).max(100), preference: nodeTerm }).transform(({ weight, preference }) => ({
+      weight,
+      term: preference,
+    })),
+  ),
+}).transform((affinity) => ({
+  requiredNodeTerms: affinity.requiredDuringSchedulingIgnoredDuringExecution,
+  preferredNodeTerms: affinity.preferredDuringSchedulingIgnoredDuringExecution,
+}));
+
+export const spreadConstraint = caseless({
+  topologyKey: z.string(),
+  maxSkew: z.int().min(1),
+  minDomains: z.int().min(1).nullish(),
+  whenUnsatisfiable: oneOf(['DoNotSchedule', 'ScheduleAnyway'], 'DoNotSchedule'),
+  labelSelector: selector,
+  matchLabelKeys: list(z.string()),
+  nodeAffinityPolicy: oneOf(['Honor', 'Ignore'], 'Honor'),
+  nodeTaintsPolicy: oneOf(['Honor', 'Ignore'], 'Ignore'),
+}).transform((given) => ({
+  matchLabelKeys: given.matchLabelKeys,
+  constraint: {
+    topologyKey: given.topologyKey,
+    maxSkew: given.maxSkew,
+    minDomains: given.minDomains ?? 1,
+    hard: given.whenUnsatisfiable === 'DoNotSchedule',
+    selector: given.labelSelector,
+    honoursAffinity: given.nodeAffinityPolicy === 'Honor',
+    honoursTaints: given.nodeTaintsPolicy === 'Honor',
+  },
+}));
+
+/** Like `map`, but an empty list stays the shared one. */
+export function mapList<From, To>(items: readonly From[], convert: (item: From) => To | To[]): readonly To[] {
+  const converted = items.flatMap(convert);
+  return converted.length > 0 ? converted : NONE;
+}

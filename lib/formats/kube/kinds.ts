@@ -1,0 +1,150 @@
+import * as z from 'zod';
+import { caseless, parseRecord } from '../../decision/parseRecord';
+import { toAmounts } from '../../kube/amounts';
+import type { Kind, Node, Objects, PodGroup, SchedulingEvent } from '../../kube/objects';
+import { isOfType, type KubeObject, type ResourceType } from '../../kube/resource';
+import { equalities, type Selector } from '../../kube/selectors';
+import { EFFECTS } from '../../kube/taints';
+import { flag, identity, labels, list, oneOf, quantities, section, selector, text, time } from './fields';
+import { readPod } from './readPod';
+import {
+  attachmentSchema,
+  capacitySchema,
+  claimSchema,
+  csiDriverSchema,
+  csiNodeSchema,
+  storageClassSchema,
+  volumeSchema,
+} from './storageSchemas';
+
+export interface StateKind<K extends Kind = Kind> extends ResourceType {
+  kind: K;
+  namespaced: boolean;
+  /** Throws `InvalidRecord`. Null for an object that has nothing to do with scheduling. */
+  read(object: KubeObject): Objects[K] | null;
+}
+
+const nodeSchema = caseless({
+  metadata: caseless({ ...identity, labels, creationTimestamp: time }),
+  spec: section({
+    unschedulable: flag,
+    taints: list(caseless({ key: z.string(), value: text, effect: oneOf(EFFECTS) })),
+  }),
+  status: section({
+    allocatable: quantities,
+    capacity: quantities,
+    images: list(z.object({ names: list(z.string()), sizeBytes: z.number().min(0).default(0) })),
+  }),
+}).transform(({ metadata, spec, status }): Node => ({
+  key: metadata.name,
+  name: metadata.name,
+  labels: metadata.labels,
+  createdAt: metadata.creationTimestamp,
+  unschedulable: spec.unschedulable,
+  taints: spec.taints,
+  allocatable: toAmounts(status.allocatable.size > 0 ? status.allocatable : status.capacity),
+  images: new Map(status.images.flatMap(({ names, sizeBytes }) => names.map((name) => [name, sizeBytes] as const))),
+}));
+
+const reference = section({ kind: text, namespace: text, name: text, uid: text });
+
+/** The core and the events.k8s.io spellings of an Event. */
+const eventSchema = z
+  .object({
+    metadata: z.object({ ...identity, creationTimestamp: time }),
+    involvedObject: reference,
+    regarding: reference,
+    reason: text,
+    message: text,
+    note: text,
+    eventTime: time,
+    firstTimestamp: time,
+    lastTimestamp: time,
+    count: z.int().nullish(),
+    series: section({ count: z.int().nullish(), lastObservedTime: time }),
+  })
+  .transform((event): SchedulingEvent | null => {
+    const about = event.regarding.kind ? event.regarding : event.involvedObject;
+    if (about.kind !== 'Pod' || (event.reason !== 'FailedScheduling' && event.reason !== 'Scheduled')) return null;
+    const at = event.eventTime ?? event.firstTimestamp ?? event.metadata.creationTimestamp;
+    return {
+      key: `${event.metadata.namespace}/${event.metadata.name}`,
+      podKey: about.uid || `${about.namespace}/${about.name}`,
+      reason: event.reason,
+      message: event.message || event.note,
+      at,
+      lastAt: event.series.lastObservedTime ?? event.lastTimestamp ?? at,
+      count: event.series.count || event.count || 1,
+    };
+  });
+
+const namespaceSchema = caseless({ metadata: caseless({ ...identity, labels }) }).transform(({ metadata }) => ({
+  key: metadata.name,
+  labels: new Map(metadata.labels).set('kubernetes.io/metadata.name', metadata.name),
+}));
+
+function groupSchema(podSelector: z.ZodType<Selector>): z.ZodType<PodGroup> {
+  return caseless({ metadata: caseless(identity), spec: section({ selector: podSelector }) }).transform(
+    ({ metadata: { namespace, name }, spec }) => ({ key: `${namespace}/${name}`, namespace, selector: spec.selector }),
+  );
+}
+
+const plainSelector = labels.transform((pairs) => (pairs.size > 0 ? equalities(pairs) : null));
+
+function define<K extends Kind>(
+  kind: K,
+  resource: string,
+  scope: 'namespace' | 'cluster',
+  schema: z.ZodType<Objects[K] | null>,
+): StateKind {
+  const [plural, ...group] = resource.split('.');
+  const namespaced = scope === 'namespace';
+  return {
+    kind,
+    plural,
+    group: group.join('.'),
+    version: 'v1',
+    namespaced,
+    read: (object) => parseRecord(schema, object),
+  };
+}
+
+export const PODS: StateKind<'Pod'> = {
+  kind: 'Pod',
+  plural: 'pods',
+  group: '',
+  version: 'v1',
+  namespaced: true,
+  read: readPod,
+};
+
+/** Everything that a replay reads. */
+export const STATE_KINDS: StateKind[] = [
+  PODS,
+  define('Node', 'nodes', 'cluster', nodeSchema),
+  define('Event', 'events', 'namespace', eventSchema),
+  define('Namespace', 'namespaces', 'cluster', namespaceSchema),
+  define('Service', 'services', 'namespace', groupSchema(plainSelector)),
+  define('ReplicationController', 'replicationcontrollers', 'namespace', groupSchema(plainSelector)),
+  define('ReplicaSet', 'replicasets.apps', 'namespace', groupSchema(selector)),
+  define('StatefulSet', 'statefulsets.apps', 'namespace', groupSchema(selector)),
+  define('PersistentVolumeClaim', 'persistentvolumeclaims', 'namespace', claimSchema),
+  define('PersistentVolume', 'persistentvolumes', 'cluster', volumeSchema),
+  define('StorageClass', 'storageclasses.storage.k8s.io', 'cluster', storageClassSchema),
+  define('CSINode', 'csinodes.storage.k8s.io', 'cluster', csiNodeSchema),
+  define('CSIDriver', 'csidrivers.storage.k8s.io', 'cluster', csiDriverSchema),
+  define('CSIStorageCapacity', 'csistoragecapacities.storage.k8s.io', 'namespace', capacitySchema),
+  define('VolumeAttachment', 'volumeattachments.storage.k8s.io', 'cluster', attachmentSchema),
+];
+
+export function stateKindOf(object: KubeObject): StateKind | undefined {
+  return STATE_KINDS.find(
+    (type) =>
+      isOfType(object, type) || (type.kind === 'Event' && isOfType(object, { ...type, group: 'events.k8s.io' })),
+  );
+}
+
+/** These objects are small, so pages can be long. Of all Events, only failures add to what a Pod says itself. */
+export function listQueryOf({ kind }: StateKind): { limit: number; fieldSelector?: string } {
+  return { limit: 500, fieldSelector: kind === 'Event' ? 'reason=FailedScheduling' : undefined };
+}

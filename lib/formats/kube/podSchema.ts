@@ -1,0 +1,121 @@
+import * as z from 'zod';
+import { caseless } from '../../decision/parseRecord';
+import { EFFECTS, TOLERATION_OPERATORS } from '../../kube/taints';
+import {
+  flag,
+  identity,
+  labels,
+  list,
+  nodeAffinity,
+  oneOf,
+  quantities,
+  section,
+  selector,
+  spreadConstraint,
+  text,
+  time,
+} from './fields';
+
+const resources = section({ requests: quantities, limits: quantities });
+
+const containers = list(
+  caseless({
+    name: text,
+    image: text,
+    restartPolicy: text,
+    resources,
+    ports: list(
+      caseless({ containerPort: z.int().nullish(), hostPort: z.int().nullish(), hostIP: text, protocol: text }),
+    ),
+  }),
+);
+
+const containerStatuses = list(
+  z.object({ name: text, allocatedResources: quantities, resources: z.object({ requests: quantities }).nullish() }),
+);
+
+const podTerm = caseless({
+  labelSelector: selector,
+  namespaces: list(z.string()),
+  namespaceSelector: selector,
+  topologyKey: z.string(),
+  matchLabelKeys: list(z.string()),
+  mismatchLabelKeys: list(z.string()),
+});
+
+const podAffinity = section({
+  requiredDuringSchedulingIgnoredDuringExecution: list(podTerm),
+  preferredDuringSchedulingIgnoredDuringExecution: list(
+    caseless({ weight: z.int().min(0).max(100), podAffinityTerm: podTerm }),
+  ),
+}).transform((terms) => ({
+  required: terms.requiredDuringSchedulingIgnoredDuringExecution,
+  preferred: terms.preferredDuringSchedulingIgnoredDuringExecution,
+}));
+
+const volume = caseless({
+  name: text,
+  persistentVolumeClaim: caseless({ claimName: text }).nullish(),
+  ephemeral: z.unknown().optional().transform(Boolean),
+  gcePersistentDisk: z.object({ pdName: text, readOnly: flag }).nullish(),
+  awsElasticBlockStore: z.object({ volumeID: text }).nullish(),
+  iscsi: z.object({ iqn: text, readOnly: flag }).nullish(),
+  rbd: z.object({ monitors: list(z.string()), pool: text, image: text, readOnly: flag }).nullish(),
+});
+
+export const podMetadataSchema = caseless({
+  ...identity,
+  name: text,
+  generateName: text,
+  uid: text,
+  resourceVersion: text,
+  creationTimestamp: time,
+  deletionTimestamp: time,
+  labels,
+  ownerReferences: list(z.object({ kind: text, name: text, controller: flag })),
+}).refine(({ name, generateName }) => name !== '' || generateName !== '', 'has no name');
+
+export const podStatusSchema = section({
+  phase: text,
+  nominatedNodeName: text,
+  conditions: list(
+    z.object({ type: text, status: text, reason: text, message: text, lastTransitionTime: z.unknown().optional() }),
+  ),
+  containerStatuses,
+  initContainerStatuses: containerStatuses,
+});
+
+/** Only what scheduling depends on. No environment, command or annotation is ever read. */
+export const podSchema = caseless({
+  metadata: podMetadataSchema,
+  spec: caseless({
+    containers: containers.refine(({ length }) => length > 0, 'a Pod needs a container'),
+    initContainers: containers,
+    resources,
+    overhead: quantities,
+    nodeName: text,
+    schedulerName: text,
+    priority: z.int().nullish(),
+    priorityClassName: text,
+    runtimeClassName: text,
+    hostNetwork: flag,
+    schedulingGates: list(z.object({ name: text })),
+    resourceClaims: list(z.object({ name: text })),
+    nodeSelector: labels,
+    affinity: section({ nodeAffinity, podAffinity, podAntiAffinity: podAffinity }),
+    tolerations: list(
+      caseless({
+        key: text,
+        operator: oneOf(TOLERATION_OPERATORS, 'Equal'),
+        value: text,
+        effect: oneOf([...EFFECTS, ''], ''),
+      }),
+    ),
+    topologySpreadConstraints: list(spreadConstraint),
+    volumes: list(volume),
+  }),
+  status: podStatusSchema,
+});
+
+export type PodFields = z.output<typeof podSchema>;
+export type PodTermFields = z.output<typeof podTerm>;

@@ -1,0 +1,152 @@
+import { isObject } from '../../decision/HostColumns';
+import { parseRecord } from '../../decision/parseRecord';
+import { parseTime } from '../../decision/time';
+import type { HostPort, InlineDisk, Pod, PodTerm, ScheduledCondition } from '../../kube/pod';
+import type { KubeObject } from '../../kube/resource';
+import { equalities, type Labels, type Selector } from '../../kube/selectors';
+import type { Toleration } from '../../kube/taints';
+import { DEFAULT_SCHEDULER } from '../../replay/profile';
+import { mapList } from './fields';
+import { podSchema, type PodFields, type PodTermFields } from './podSchema';
+import { isSidecar, readDemand } from './readDemand';
+
+/** Admission gives these to every Pod, and a manifest has not been through it. */
+const ADMITTED: Toleration[] = ['not-ready', 'unreachable'].map((state) => ({
+  key: `node.kubernetes.io/${state}`,
+  operator: 'Exists',
+  value: '',
+  effect: 'NoExecute',
+}));
+
+function withOwnLabels(
+  selector: Selector,
+  labels: Labels,
+  keys: readonly string[],
+  operator: 'In' | 'NotIn',
+): Selector {
+  const added = keys.flatMap((key) => (labels.has(key) ? { key, operator, values: [labels.get(key)!] } : []));
+  const isNew = ({ key }: { key: string }): boolean =>
+    !selector!.some((each) => each.key === key && each.operator === operator);
+  return selector && added.length > 0 ? [...selector, ...added.filter(isNew)] : selector;
+}
+
+function toTerm({ metadata }: PodFields, term: PodTermFields, weight: number): PodTerm {
+  const { labels, namespace, uid } = metadata;
+  const { namespaces, namespaceSelector, topologyKey, labelSelector } = term;
+  const folded = (): Selector =>
+    withOwnLabels(
+      withOwnLabels(labelSelector, labels, term.matchLabelKeys, 'In'),
+      labels,
+      term.mismatchLabelKeys,
+      'NotIn',
+    );
+  return {
+    // The API server has already folded the keys into a stored Pod's selector.
+    selector: uid ? labelSelector : folded(),
+    namespaces: namespaces.length > 0 || namespaceSelector ? namespaces : [namespace],
+    namespaceSelector,
+    topologyKey,
+    weight,
+  };
+}
+
+function portsOf({ containers, initContainers, hostNetwork }: PodFields['spec']): readonly HostPort[] {
+  const declared = [...containers, ...initContainers.filter(isSidecar)].flatMap(({ ports }) => ports);
+  return mapList(declared, ({ hostPort, containerPort, hostIP, protocol }) => {
+    const port = hostPort || (hostNetwork && containerPort);
+    return port ? { port, protocol: protocol.toUpperCase() || 'TCP', address: hostIP === '0.0.0.0' ? '' : hostIP } : [];
+  });
+}
+
+function disksOf({
+  gcePersistentDisk,
+  awsElasticBlockStore,
+  iscsi,
+  rbd,
+}: PodFields['spec']['volumes'][number]): InlineDisk[] {
+  if (gcePersistentDisk)
+    return [{ name: `GCE disk ${gcePersistentDisk.pdName}`, shareable: gcePersistentDisk.readOnly }];
+  if (awsElasticBlockStore) return [{ name: `EBS volume ${awsElasticBlockStore.volumeID}`, shareable: false }];
+  if (iscsi) return [{ name: `iSCSI target ${iscsi.iqn}`, shareable: iscsi.readOnly }];
+  return (rbd?.monitors ?? []).map((monitor) => ({
+    name: `RBD image ${rbd!.pool || 'rbd'}/${rbd!.image} at ${monitor}`,
+    shareable: rbd!.readOnly,
+  }));
+}
+
+function unmodelledOf({ metadata, spec }: PodFields): readonly string[] {
+  const parts = [
+    ...spec.resourceClaims.map(({ name }) => `the device claim ${name}`),
+    spec.volumes.some((volume) => volume.gcePersistentDisk ?? volume.awsElasticBlockStore) &&
+      'the attach limits of inline cloud disks',
+    !metadata.uid && spec.runtimeClassName !== '' && `what the RuntimeClass ${spec.runtimeClassName} adds on admission`,
+  ];
+  return mapList(parts, (part) => part || []);
+}
+
+export function scheduledConditionOf({ conditions }: PodFields['status']): ScheduledCondition | null {
+  const condition = conditions.find(({ type }) => type === 'PodScheduled');
+  if (!condition) return null;
+  const { status, reason, message, lastTransitionTime } = condition;
+  const at = typeof lastTransitionTime === 'string' ? parseTime(lastTransitionTime) : null;
+  return { status: status.toLowerCase() === 'true', reason, message, at };
+}
+
+/** A binding leaves no trace in `managedFields`, so whoever owns `nodeName` there wrote it themselves. */
+function namedItsNode({ metadata }: KubeObject): boolean {
+  const entries = isObject(metadata) && Array.isArray(metadata.managedFields) ? metadata.managedFields : [];
+  return entries.some((entry) => entry?.fieldsV1?.['f:spec']?.['f:nodeName'] !== undefined && !entry.subresource);
+}
+
+export function readPod(object: KubeObject): Pod {
+  const fields = parseRecord(podSchema, object);
+  const { metadata, spec, status } = fields;
+  const { namespace, labels, uid } = metadata;
+  const name = metadata.name || `${metadata.generateName}*`;
+  const { nodeAffinity, podAffinity, podAntiAffinity } = spec.affinity;
+  const controller = metadata.ownerReferences.find((owner) => owner.controller);
+  const weighted = [
+    ...podAffinity.preferred.map(({ podAffinityTerm, weight }) => toTerm(fields, podAffinityTerm, weight)),
+    ...podAntiAffinity.preferred.map(({ podAffinityTerm, weight }) => toTerm(fields, podAffinityTerm, -weight)),
+  ];
+  return {
+    key: uid || `${namespace}/${name}`,
+    id: `${namespace}/${name}`,
+    uid: uid || null,
+    namespace,
+    labels,
+    createdAt: metadata.creationTimestamp,
+    version: Number(metadata.resourceVersion) || 0,
+    controller: controller ? { kind: controller.kind, name: controller.name } : null,
+    terminating: metadata.deletionTimestamp !== null,
+    finished: /^(succeeded|failed)$/i.test(status.phase),
+    schedulerName: spec.schedulerName || DEFAULT_SCHEDULER,
+    priority: spec.priority ?? 0,
+    gates: mapList(spec.schedulingGates, (gate) => gate.name),
+    demand: readDemand(fields),
+    images: [...spec.initContainers, ...spec.containers].map(({ image }) => image),
+    ports: portsOf(spec),
+    nodeSelector: mapList(equalities(spec.nodeSelector), (requirement) => requirement),
+    requiredNodeTerms: nodeAffinity.requiredNodeTerms,
+    preferredNodeTerms: nodeAffinity.preferredNodeTerms,
+    tolerations: uid ? spec.tolerations : [...spec.tolerations, ...ADMITTED],
+    spread: mapList(spec.topologySpreadConstraints, ({ constraint, matchLabelKeys }) =>
+      Object.assign(constraint, { selector: withOwnLabels(constraint.selector, labels, matchLabelKeys, 'In') }),
+    ),
+    affinity: mapList(podAffinity.required, (term) => toTerm(fields, term, 0)),
+    antiAffinity: mapList(podAntiAffinity.required, (term) => toTerm(fields, term, 0)),
+    preferredTerms: mapList(weighted, (term) => term),
+    claims: mapList(spec.volumes, ({ persistentVolumeClaim, ephemeral, name: volume }) =>
+      persistentVolumeClaim || ephemeral
+        ? { name: persistentVolumeClaim?.claimName ?? `${name}-${volume}`, ephemeral }
+        : [],
+    ),
+    disks: mapList(spec.volumes, disksOf),
+    unmodelled: unmodelledOf(fields),
+    nodeName: spec.nodeName || null,
+    // A static Pod's mirror is owned by its node.
+    preset: spec.nodeName !== '' && (controller?.kind === 'Node' || namedItsNode(object)),
+    scheduled: scheduledConditionOf(status),
+    nominatedNode: status.nominatedNodeName || null,
+  };
+}

@@ -1,0 +1,136 @@
+import * as z from 'zod';
+import { caseless } from '../../decision/parseRecord';
+import { toAmount } from '../../kube/amounts';
+import type { Objects } from '../../kube/objects';
+import { parseThousandths } from '../../kube/quantity';
+import { flag, identity, labels, list, nodeTerms, quantities, scalar, section, selector, text, time } from './fields';
+
+const named = caseless(identity);
+const metadata = caseless({
+  ...identity,
+  labels,
+  annotations: labels,
+  creationTimestamp: time,
+  deletionTimestamp: time,
+});
+const common = {
+  storageClassName: text,
+  accessModes: list(z.string()),
+  volumeMode: text,
+  volumeAttributesClassName: text,
+};
+const status = section({ phase: text });
+
+function storageOf(
+  object: {
+    metadata: z.output<typeof metadata>;
+    spec: z.output<z.ZodObject<typeof common>>;
+    status: { phase: string };
+  },
+  size: bigint | undefined,
+): Omit<Objects['PersistentVolumeClaim'], 'key' | 'name' | 'volumeName' | 'bound' | 'selectedNode' | 'selector'> {
+  const { annotations, deletionTimestamp } = object.metadata;
+  return {
+    className: annotations.get('volume.beta.kubernetes.io/storage-class') ?? object.spec.storageClassName,
+    bytes: toAmount('storage', size ?? 0n),
+    accessModes: object.spec.accessModes,
+    volumeMode: object.spec.volumeMode || 'Filesystem',
+    attributesClass: object.spec.volumeAttributesClassName,
+    terminating: deletionTimestamp !== null,
+    phase: object.status.phase,
+  };
+}
+
+export const claimSchema = caseless({
+  metadata,
+  spec: section({ ...common, volumeName: text, selector, resources: section({ requests: quantities }) }),
+  status,
+}).transform((object): Objects['PersistentVolumeClaim'] => {
+  const { name, namespace, annotations } = object.metadata;
+  const { volumeName, resources } = object.spec;
+  return {
+    ...storageOf(object, resources.requests.get('storage')),
+    key: `${namespace}/${name}`,
+    name,
+    volumeName,
+    bound: volumeName !== '' && (annotations.has('pv.kubernetes.io/bind-completed') || object.status.phase === 'Bound'),
+    selectedNode: annotations.get('volume.kubernetes.io/selected-node') ?? null,
+    selector: object.spec.selector,
+  };
+});
+
+export const volumeSchema = caseless({
+  metadata,
+  spec: section({
+    ...common,
+    capacity: quantities,
+    claimRef: z.object({ namespace: text, name: text }).nullish(),
+    nodeAffinity: section({ required: nodeTerms }),
+    csi: z.object({ driver: text, volumeHandle: text }).nullish(),
+  }),
+  status,
+}).transform((object): Objects['PersistentVolume'] => {
+  const { capacity, claimRef, nodeAffinity, csi } = object.spec;
+  return {
+    ...storageOf(object, capacity.get('storage')),
+    key: object.metadata.name,
+    labels: object.metadata.labels,
+    createdAt: object.metadata.creationTimestamp,
+    claimKey: claimRef ? `${claimRef.namespace}/${claimRef.name}` : null,
+    nodeTerms: nodeAffinity.required,
+    csi: csi ? { driver: csi.driver, handle: csi.volumeHandle } : null,
+  };
+});
+
+export const storageClassSchema = caseless({
+  metadata: named,
+  provisioner: text,
+  volumeBindingMode: text,
+  allowedTopologies: list(z.object({ matchLabelExpressions: list(z.object({ key: text, values: list(scalar) })) })),
+}).transform(({ metadata: { name }, provisioner, volumeBindingMode, allowedTopologies }): Objects['StorageClass'] => ({
+  key: name,
+  provisioner,
+  waitsForConsumer: volumeBindingMode.toLowerCase() === 'waitforfirstconsumer',
+  topologies: allowedTopologies.map(({ matchLabelExpressions }) => ({
+    labels: matchLabelExpressions.map(({ key, values }) => ({ key, operator: 'In', values })),
+    fields: [],
+  })),
+}));
+
+export const csiNodeSchema = caseless({
+  metadata: named,
+  spec: section({ drivers: list(z.object({ name: text, allocatable: section({ count: z.int().nullish() }) })) }),
+}).transform(({ metadata: { name }, spec }): Objects['CSINode'] => ({
+  key: name,
+  limits: new Map(
+    spec.drivers.flatMap(({ name: driver, allocatable: { count } }) =>
+      typeof count === 'number' ? [[driver, count]] : [],
+    ),
+  ),
+}));
+
+export const csiDriverSchema = caseless({ metadata: named, spec: section({ storageCapacity: flag }) }).transform(
+  ({ metadata: { name }, spec }): Objects['CSIDriver'] => ({ key: name, reportsCapacity: spec.storageCapacity }),
+);
+
+export const capacitySchema = caseless({
+  metadata: named,
+  storageClassName: text,
+  nodeTopology: selector,
+  capacity: text,
+  maximumVolumeSize: text,
+}).transform((object): Objects['CSIStorageCapacity'] => ({
+  key: `${object.metadata.namespace}/${object.metadata.name}`,
+  className: object.storageClassName,
+  nodes: object.nodeTopology,
+  largestBytes: toAmount('storage', parseThousandths(object.maximumVolumeSize || object.capacity) ?? 0n),
+}));
+
+export const attachmentSchema = caseless({
+  metadata: named,
+  spec: section({ nodeName: text, source: section({ persistentVolumeName: text }) }),
+}).transform(({ metadata: { name }, spec }): Objects['VolumeAttachment'] => ({
+  key: name,
+  nodeName: spec.nodeName,
+  volumeName: spec.source.persistentVolumeName,
+}));

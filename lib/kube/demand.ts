@@ -1,0 +1,58 @@
+import { toAmounts } from './amounts';
+import type { Demand } from './pod';
+
+/** Thousandths by resource name. Sums are exact, and are rounded up only at the end. */
+export type Quantities = ReadonlyMap<string, bigint>;
+
+export interface ContainerRequests {
+  role: 'app' | 'init' | 'sidecar';
+  requests: Quantities;
+  /** Differs from `requests` during a resize. */
+  held: Quantities;
+}
+
+/** 100 millicores and 200 MiB */
+const STAND_INS: Quantities = new Map([
+  ['cpu', 100n],
+  ['memory', 200n * 1024n * 1024n * 1000n],
+]);
+const NOTHING: Quantities = new Map();
+
+function combine(a: Quantities, b: Quantities, pick: (a: bigint, b: bigint) => bigint): Quantities {
+  const combined = new Map(a);
+  for (const [resource, amount] of b) combined.set(resource, pick(a.get(resource) ?? 0n, amount));
+  return combined;
+}
+
+const add = (a: Quantities, b: Quantities): Quantities => combine(a, b, (x, y) => x + y);
+export const largerOf = (a: Quantities, b: Quantities): Quantities => combine(a, b, (x, y) => (x > y ? x : y));
+
+/** The larger of what runs for good and the costliest init step, which runs beside the sidecars declared before it. */
+export function peakOf(
+  containers: readonly ContainerRequests[],
+  which: 'requests' | 'held',
+  standIns: Quantities = NOTHING,
+): Quantities {
+  let [running, sidecars, starting] = [NOTHING, NOTHING, NOTHING];
+  for (const container of containers) {
+    const amounts = new Map([...standIns, ...container[which]]);
+    if (container.role !== 'init') running = add(running, amounts);
+    if (container.role === 'sidecar') sidecars = add(sidecars, amounts);
+    if (container.role === 'init') starting = largerOf(starting, add(sidecars, amounts));
+  }
+  return largerOf(running, starting);
+}
+
+export function demandOf(containers: readonly ContainerRequests[], podLevel: Quantities, overhead: Quantities): Demand {
+  const total = (peak: Quantities, replacements: Quantities): Quantities =>
+    add(new Map([...peak, ...replacements]), overhead);
+  const held = total(peakOf(containers, 'held'), podLevel);
+  // With pod-level requests, a stand-in is used only for a resource that nothing in the Pod names.
+  const standIns = podLevel.size === 0 ? STAND_INS : new Map([...STAND_INS].filter(([name]) => !held.has(name)));
+  return {
+    requested: toAmounts(total(peakOf(containers, 'requests'), podLevel)),
+    requestedForScore: toAmounts(total(peakOf(containers, 'requests', STAND_INS), NOTHING)),
+    held: toAmounts(held),
+    heldForScore: toAmounts(total(peakOf(containers, 'held', standIns), podLevel)),
+  };
+}

@@ -1,0 +1,93 @@
+import type { Amounts } from './amounts';
+import type { Pod } from './pod';
+import type { Labels, NodeTerm, Selector } from './selectors';
+import type { Taint } from './taints';
+
+/** `key` is `namespace/name`, or the name of a cluster-wide object. */
+interface Keyed {
+  key: string;
+}
+
+export interface Node extends Keyed {
+  name: string;
+  labels: Labels;
+  createdAt: number | null;
+  unschedulable: boolean;
+  taints: readonly Taint[];
+  allocatable: Amounts;
+  /** Bytes, under each of an image's names. */
+  images: ReadonlyMap<string, number>;
+}
+
+/** A Service or a controller, whose selector gives a Pod its default spread. */
+export interface PodGroup extends Keyed {
+  namespace: string;
+  selector: Selector;
+}
+
+interface Storage {
+  className: string;
+  bytes: number;
+  accessModes: readonly string[];
+  volumeMode: string;
+  attributesClass: string;
+  terminating: boolean;
+  phase: string;
+}
+
+export interface Claim extends Keyed, Storage {
+  name: string;
+  volumeName: string;
+  bound: boolean;
+  /** Where the scheduler asked for its volume to be provisioned. */
+  selectedNode: string | null;
+  selector: Selector;
+}
+
+export interface Volume extends Keyed, Storage {
+  labels: Labels;
+  createdAt: number | null;
+  claimKey: string | null;
+  nodeTerms: readonly NodeTerm[] | null;
+  csi: { driver: string; handle: string } | null;
+}
+
+export interface StorageClass extends Keyed {
+  provisioner: string;
+  waitsForConsumer: boolean;
+  /** Alternatives. None means anywhere. */
+  topologies: readonly NodeTerm[];
+}
+
+export interface SchedulingEvent extends Keyed {
+  podKey: string;
+  reason: string;
+  message: string;
+  at: number | null;
+  lastAt: number | null;
+  count: number;
+}
+
+/** The kinds that a replay reads, each cut down to the fields that it needs. */
+export interface Objects {
+  Pod: Pod;
+  Node: Node;
+  Event: SchedulingEvent;
+  Namespace: Keyed & { labels: Labels };
+  Service: PodGroup;
+  ReplicaSet: PodGroup;
+  StatefulSet: PodGroup;
+  ReplicationController: PodGroup;
+  PersistentVolumeClaim: Claim;
+  PersistentVolume: Volume;
+  StorageClass: StorageClass;
+  CSINode: Keyed & { limits: ReadonlyMap<string, number> };
+  CSIDriver: Keyed & { reportsCapacity: boolean };
+  CSIStorageCapacity: Keyed & { className: string; nodes: Selector; largestBytes: number };
+  VolumeAttachment: Keyed & { nodeName: string; volumeName: string };
+}
+
+export type Kind = keyof Objects;
+
+export const HOSTNAME_LABEL = 'kubernetes.io/hostname';
+export const ZONE_LABEL = 'topology.kubernetes.io/zone';

@@ -1,0 +1,95 @@
+import type { Amounts } from './amounts';
+import type { Labels, NodeTerm, Requirement, Selector } from './selectors';
+import type { Toleration } from './taints';
+
+/** What a Pod asks for, in each of the ways that the scheduler adds it up. */
+export interface Demand {
+  /** While it is being placed. */
+  requested: Amounts;
+  /** The same for NodeResourcesFit's score, which has stand-ins for missing requests and ignores pod-level ones. */
+  requestedForScore: Amounts;
+  /** Once it is on a node, where a resize may be under way. */
+  held: Amounts;
+  heldForScore: Amounts;
+}
+
+export interface HostPort {
+  port: number;
+  protocol: string;
+  /** Empty for all addresses. */
+  address: string;
+}
+
+export interface PodTerm {
+  selector: Selector;
+  namespaces: readonly string[];
+  namespaceSelector: Selector;
+  topologyKey: string;
+  /** Negative for preferred anti-affinity, and 0 for a required term. */
+  weight: number;
+}
+
+export interface SpreadConstraint {
+  topologyKey: string;
+  maxSkew: number;
+  minDomains: number;
+  hard: boolean;
+  selector: Selector;
+  honoursAffinity: boolean;
+  honoursTaints: boolean;
+}
+
+/** A disk named in the Pod itself. Two Pods on a node can share it only if both mount it as `shareable`. */
+export interface InlineDisk {
+  name: string;
+  shareable: boolean;
+}
+
+export interface ScheduledCondition {
+  status: boolean;
+  reason: string;
+  message: string;
+  at: number | null;
+}
+
+/** The parts of a Pod that scheduling depends on, and no others. Times are Unix milliseconds. */
+export interface Pod {
+  /** Its uid or, in a manifest, its id. */
+  key: string;
+  /** `namespace/name` */
+  id: string;
+  uid: string | null;
+  namespace: string;
+  labels: Labels;
+  createdAt: number | null;
+  version: number;
+  controller: { kind: string; name: string } | null;
+  terminating: boolean;
+  finished: boolean;
+
+  schedulerName: string;
+  priority: number;
+  gates: readonly string[];
+  demand: Demand;
+  /** One for each container, init containers included. */
+  images: readonly string[];
+  ports: readonly HostPort[];
+  nodeSelector: readonly Requirement[];
+  requiredNodeTerms: readonly NodeTerm[] | null;
+  preferredNodeTerms: readonly { weight: number; term: NodeTerm }[];
+  tolerations: readonly Toleration[];
+  spread: readonly SpreadConstraint[];
+  affinity: readonly PodTerm[];
+  antiAffinity: readonly PodTerm[];
+  preferredTerms: readonly PodTerm[];
+  claims: readonly { name: string; ephemeral: boolean }[];
+  disks: readonly InlineDisk[];
+  /** What it asks for that bears on scheduling and that a replay leaves out. */
+  unmodelled: readonly string[];
+
+  nodeName: string | null;
+  /** It was created with its node named, so no scheduler saw it. */
+  preset: boolean;
+  scheduled: ScheduledCondition | null;
+  nominatedNode: string | null;
+}

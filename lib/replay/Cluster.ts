@@ -1,0 +1,82 @@
+import { compareUtf8 } from '../decision/hosts';
+import type { Kind, Node, Objects, SchedulingEvent } from '../kube/objects';
+import type { Pod } from '../kube/pod';
+import type { Labels } from '../kube/selectors';
+import { Occupants, type Room } from './Occupants';
+import { SetMap } from './SetMap';
+
+/** A node and what is on it. */
+export interface Host {
+  node: Node;
+  room: Room;
+}
+
+/** The objects of one cluster at one moment, indexed for replays. */
+export class Cluster {
+  readonly occupants = new Occupants();
+  /** Why a kind could not be read from a live cluster. In a file, a kind is simply there or not. */
+  readonly unreadable = new Map<Kind, string>();
+  /** Reasons to distrust every replay, by what they are about. */
+  readonly flaws = new Map<string, string>();
+  private readonly objects = new Map<Kind, Map<string, Objects[Kind]>>();
+  private readonly events = new SetMap<SchedulingEvent>();
+  private sortedNodes: Node[] | undefined;
+
+  constructor(readonly origin: 'files' | 'live') {}
+
+  all<K extends Kind>(kind: K): Map<string, Objects[K]> {
+    if (!this.objects.has(kind)) this.objects.set(kind, new Map());
+    return this.objects.get(kind) as Map<string, Objects[K]>;
+  }
+
+  put<K extends Kind>(kind: K, object: Objects[K]): void {
+    const earlier = this.all(kind).get(object.key);
+    if (earlier) this.index(kind, earlier, false);
+    this.all(kind).set(object.key, object);
+    this.index(kind, object, true);
+  }
+
+  remove(kind: Kind, key: string): void {
+    const earlier = this.all(kind).get(key);
+    if (earlier) this.index(kind, earlier, false);
+    this.all(kind).delete(key);
+  }
+
+  absorb(other: Cluster): void {
+    for (const [kind, objects] of other.objects) for (const object of objects.values()) this.put(kind, object);
+    for (const [about, flaw] of other.flaws) this.flaws.set(about, flaw);
+  }
+
+  /** Whether the lack of an object of this kind proves nothing. */
+  lacks(kind: Kind): boolean {
+    return this.unreadable.has(kind) || (this.origin === 'files' && this.all(kind).size === 0);
+  }
+
+  /** In name order. */
+  hosts(createdBy = Infinity): Host[] {
+    this.sortedNodes ??= [...this.all('Node').values()].sort((a, b) => compareUtf8(a.name, b.name));
+    const hosts: Host[] = [];
+    for (const node of this.sortedNodes)
+      if ((node.createdAt ?? -Infinity) <= createdBy) hosts.push({ node, room: this.occupants.roomOn(node.name) });
+    return hosts;
+  }
+
+  nodeOf({ nodeName }: Pod): Node | undefined {
+    return this.all('Node').get(nodeName ?? '');
+  }
+
+  eventsOf({ key, id }: Pod): SchedulingEvent[] {
+    return [...new Set([...this.events.get(key), ...this.events.get(id)])];
+  }
+
+  /** The API server gives every namespace the one label, so that much is known without the object. */
+  labelsOfNamespace(name: string): Labels {
+    return this.all('Namespace').get(name)?.labels ?? new Map([['kubernetes.io/metadata.name', name]]);
+  }
+
+  private index(kind: Kind, object: Objects[Kind], present: boolean): void {
+    if (kind === 'Node') this.sortedNodes = undefined;
+    if (kind === 'Pod') this.occupants.toggle(object as Pod, present);
+    if (kind === 'Event') this.events.toggle((object as SchedulingEvent).podKey, object as SchedulingEvent, present);
+  }
+}

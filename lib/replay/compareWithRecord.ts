@@ -1,0 +1,134 @@
+import type { Replay } from '../decision/replay';
+import { counted, formatCount, listOf } from '../explain/words';
+import { parseTally, writeTally, type Tally } from './message';
+import { largest, type Attempt } from './plugin';
+import type { PodRecord } from './record';
+import type { Run } from './runPlugins';
+
+type Comparison = Pick<Replay, 'agreement' | 'comparison' | 'causes'>;
+
+/** What else could have come between the scheduler's view and the replay's. */
+export interface Doubts {
+  /** The state was taken some time after the attempt. */
+  rebuilt: boolean;
+  /** Other Pods were bound within the same second. */
+  neighbours: number;
+  incomplete: boolean;
+}
+
+const SAMPLED_FROM = 100;
+
+function sampleSize(nodes: number, configured: number): number {
+  const percentage = configured || Math.max(5, 50 - Math.floor(nodes / 125));
+  return Math.max(SAMPLED_FROM, Math.floor((nodes * percentage) / 100));
+}
+
+function generalCauses({ profile }: Attempt, { rebuilt, neighbours, incomplete }: Doubts): string[] {
+  const drift = rebuilt
+    ? 'Drift: labels, taints and requests may have changed between the attempt and this state, and deleted Pods are gone.'
+    : 'Drift: the scheduler acts on its own cache, which can be a moment ahead of or behind the API server.';
+  const causes = [
+    incomplete && 'Missing input: the replay lacks objects that bear on this Pod. The notes name them.',
+    neighbours > 0 &&
+      `Order: ${counted(neighbours, 'other Pod')} got a node within the same second, and the order in which the scheduler took them is not recorded.`,
+    drift,
+    profile.unmodelled.length > 0 && `Other configuration: the profile also runs ${listOf(profile.unmodelled)}.`,
+    !profile.configured &&
+      "Other configuration: weights, plugins and extenders cannot be read from a cluster. Give whyhere the scheduler's KubeSchedulerConfiguration.",
+  ];
+  return causes.filter((cause) => cause !== false);
+}
+
+function compareBinding(attempt: Attempt, { hosts, feasible, totals, steps }: Run, doubts: Doubts): Comparison {
+  const { nodeName, nominatedNode } = attempt.pod;
+  const place = feasible.indexOf(hosts.indexOf(nodeName!));
+  const top = largest(totals);
+  const leaders = feasible.filter((_, at) => totals[at] === top);
+  const bound = `The scheduler bound the Pod to ${nodeName}`;
+  if (place >= 0 && totals[place] === top) {
+    const how =
+      leaders.length > 1
+        ? `one of ${formatCount(leaders.length)} nodes that tie for first in the replay. It draws among those at random`
+        : feasible.length === 1
+          ? 'the only node that fits in the replay'
+          : 'which the replay ranks first';
+    return { agreement: 'agrees', comparison: `${bound}, ${how}.`, causes: [] };
+  }
+  if (place < 0)
+    return {
+      agreement: 'differs',
+      comparison: `${bound}, which the replay rejects.`,
+      causes: generalCauses(attempt, doubts),
+    };
+
+  const sample = sampleSize(hosts.length, attempt.profile.percentageOfNodesToScore);
+  const images = steps.find(({ name, kind }) => name === 'ImageLocality' && kind === 'weigher');
+  const causes = [
+    nominatedNode === nodeName &&
+      'Nomination: after a preemption, the scheduler takes its nominated node without scoring.',
+    feasible.length > sample &&
+      `Node sampling: the scheduler stops at ${formatCount(sample)} nodes that fit, and ${formatCount(feasible.length)} do, so it may never have scored ${hosts[leaders[0]]}.`,
+    images?.scores.some((score) => score !== 0) &&
+      "Images: the scheduler's count of the nodes that hold an image can be stale, and a node pulls the Pod's image once it has the Pod.",
+  ];
+  const rank = totals.filter((total) => total > totals[place]).length + 1;
+  return {
+    agreement: 'differs',
+    comparison: `${bound}, which the replay ranks #${rank}, ${top - totals[place]} behind ${hosts[leaders[0]]}.`,
+    causes: [...causes.filter((cause) => typeof cause === 'string'), ...generalCauses(attempt, doubts)],
+  };
+}
+
+function describeDifference(said: Tally, found: Tally): string {
+  const reasons = [...new Set([...said.counts.keys(), ...found.counts.keys()])];
+  const parts = reasons.flatMap((reason) => {
+    const [theirs, ours] = [said.counts.get(reason) ?? 0, found.counts.get(reason) ?? 0];
+    return theirs === ours ? [] : `"${reason}" on ${ours} where it reports ${theirs}`;
+  });
+  return said.refusal !== null || found.refusal !== null || parts.length === 0
+    ? `"${writeTally(found)}"`
+    : listOf(parts);
+}
+
+function compareFailure(
+  attempt: Attempt,
+  { tally, feasible, hosts }: Run,
+  message: string,
+  doubts: Doubts,
+): Comparison {
+  const said = parseTally(message);
+  if (feasible.length === 0 && said && writeTally(said) === writeTally(tally)) {
+    const comparison = 'The scheduler found no node, and the replay gives the same reasons on as many nodes.';
+    return { agreement: 'agrees', comparison, causes: [] };
+  }
+  const fitting = listOf(
+    feasible.slice(0, 3).map((host) => hosts[host]),
+    3,
+    feasible.length,
+  );
+  const resized =
+    said &&
+    said.nodes !== tally.nodes &&
+    `Drift: the scheduler saw ${counted(said.nodes, 'node')}, and the replay ${formatCount(tally.nodes)}.`;
+  const stale =
+    doubts.rebuilt &&
+    'A stale message: a Pod is retried only after a change that could help, or about every 5 minutes.';
+  return {
+    agreement: 'differs',
+    comparison:
+      feasible.length > 0
+        ? `The scheduler found no node, but in the replay the Pod fits ${fitting}.`
+        : `Neither finds a node, but their reasons differ: the replay has ${said ? describeDifference(said, tally) : `"${writeTally(tally)}"`}.`,
+    causes: [...[resized, stale].filter((cause) => typeof cause === 'string'), ...generalCauses(attempt, doubts)],
+  };
+}
+
+export function compareWithRecord(attempt: Attempt, run: Run, record: PodRecord, doubts: Doubts): Comparison {
+  if (record.state === 'bound') return compareBinding(attempt, run, doubts);
+  if (record.state === 'failed') return compareFailure(attempt, run, record.message!, doubts);
+  return {
+    agreement: 'unrecorded',
+    comparison: 'No scheduler has tried this Pod, so this is a prediction.',
+    causes: [],
+  };
+}

@@ -1,0 +1,160 @@
+import { createDecision, invalidDecision, type DecisionFields } from '../decision/create';
+import { LIMITS } from '../decision/limits';
+import type { Decision, Flavor } from '../decision/model';
+import { formatCount, listOf } from '../explain/words';
+import { describeAmount } from '../kube/amounts';
+import { ZONE_LABEL } from '../kube/objects';
+import type { Pod } from '../kube/pod';
+import { createAttempt } from './attempt';
+import { describeLack, listCaveats } from './caveats';
+import type { Cluster } from './Cluster';
+import { compareWithRecord } from './compareWithRecord';
+import { defaultProfile, type Profiles } from './profile';
+import { idOf, toTime, type PodRecord } from './record';
+import { runPlugins } from './runPlugins';
+import { summariseBinding, summariseError, summariseFailure } from './summarise';
+
+/** Of several records of one attempt, the richest is shown. */
+export const RICHNESS = { summary: 0, rebuilt: 1, live: 2, recorded: 3 } as const;
+/** Orders a Pod's results within one second. */
+export const ORDINALS = { gated: 0, waiting: 0, preset: 0, error: 1, failed: 1, bound: 2 } as const;
+
+/** Which state a replay is given. */
+export interface Moment {
+  profiles: Profiles;
+  stateAt: number | null;
+  /** False where the state was taken as the attempt happened. */
+  rebuilt: boolean;
+  neighbours?: number;
+}
+
+/** Pods have no flavor, so their requests stand in for one. */
+function flavorOf({ demand: { requested } }: Pod): Flavor {
+  const amounts = [...requested].filter(([, amount]) => amount > 0).sort(([a], [b]) => (a < b ? -1 : 1));
+  const scaled = (resource: string, unit: number): number | null => (requested.get(resource) ?? 0) / unit || null;
+  return {
+    name: amounts.map(([resource, amount]) => describeAmount(resource, amount)).join(', ') || 'no requests',
+    vcpus: scaled('cpu', 1000),
+    memoryMb: scaled('memory', 2 ** 20),
+    diskGb: scaled('ephemeral-storage', 2 ** 30),
+  };
+}
+
+/** The zone that it asks for, if it asks for just one. */
+function zoneOf({ nodeSelector, requiredNodeTerms }: Pod): string | null {
+  const asked = [...nodeSelector, ...(requiredNodeTerms?.length === 1 ? requiredNodeTerms[0].labels : [])];
+  const zone = asked.find(
+    ({ key, operator, values }) => key === ZONE_LABEL && operator === 'In' && values.length === 1,
+  );
+  return zone?.values[0] ?? null;
+}
+
+function identify(pod: Pod, record: PodRecord, content = ''): DecisionFields {
+  return {
+    id: idOf(pod, record, content),
+    source: 'kube-pod',
+    subject: { kind: 'pod', id: pod.id },
+    requestId: pod.uid,
+    requestedAt: toTime(record.at),
+    ordinal: ORDINALS[record.state],
+    pipeline: pod.schedulerName,
+    zone: zoneOf(pod),
+    flavor: flavorOf(pod),
+    namespace: pod.namespace,
+    richness: RICHNESS.summary,
+    attempts: record.attempts,
+    scale: 'points',
+  };
+}
+
+function summarise({ nodeName, gates }: Pod, { state, message }: PodRecord): Partial<Decision> {
+  if (state === 'bound') return summariseBinding(nodeName!);
+  if (state === 'failed') return summariseFailure(message!);
+  if (state === 'error') return summariseError(message!);
+  const outcome = state === 'waiting' ? 'unknown' : 'not-attempted';
+  const detail = {
+    preset: `it was created with spec.nodeName set to ${nodeName}`,
+    gated: `it is held by the scheduling ${gates.length > 1 ? 'gates' : 'gate'} ${listOf(gates)}`,
+    waiting: undefined,
+  }[state];
+  return {
+    evidence: 'summary',
+    offered: null,
+    recorded: { outcome, ranking: [], totals: null },
+    notes: message ? [`The scheduler said: ${message}`] : [],
+    ...(detail && { whyNotAttempted: detail }),
+  };
+}
+
+/** The record alone, with a note on why there is no replay. */
+export function summarisePod(pod: Pod, record: PodRecord, note?: string): Decision {
+  const decision = createDecision({ ...identify(pod, record, pod.nodeName ?? ''), ...summarise(pod, record) });
+  return note ? { ...decision, notes: [...decision.notes, note] } : decision;
+}
+
+function describeBasis({ origin }: Cluster, { state }: PodRecord, { rebuilt }: Moment): string {
+  if (!rebuilt) return 'the cluster as whyhere saw it at that moment';
+  const source =
+    origin === 'files' ? 'the dump, whose latest timestamp this is' : 'the cluster as whyhere later found it';
+  return state === 'bound' ? `${source}, without this Pod and the Pods and nodes that came after it` : source;
+}
+
+/** A bound Pod must have been taken out of the cluster's occupants. */
+export function explainPod(pod: Pod, record: PodRecord, cluster: Cluster, moment: Moment): Decision {
+  const { state } = record;
+  if (state === 'preset' || state === 'gated' || state === 'error') return summarisePod(pod, record);
+  if (cluster.lacks('Node')) return summarisePod(pod, record, describeLack(cluster, 'Node', 'nothing can be replayed'));
+  const node = cluster.nodeOf(pod);
+  if (state === 'bound' && !node)
+    return summarisePod(pod, record, `The node ${pod.nodeName} is gone, so there is no replay.`);
+  if (cluster.all('Node').size > LIMITS.hosts)
+    return invalidDecision(
+      identify(pod, record),
+      `the cluster has more nodes than the limit of ${formatCount(LIMITS.hosts)}`,
+    );
+
+  const profile = moment.profiles.get(pod.schedulerName) ?? defaultProfile(pod.schedulerName);
+  const isRewound = state === 'bound' && moment.rebuilt;
+  // A node that is younger than its own Pod's binding shows that the times cannot be trusted.
+  const nodesCreatedBy = isRewound && (node!.createdAt ?? 0) <= (record.at ?? -1) ? record.at! : Infinity;
+  const attempt = createAttempt(pod, cluster, profile, { nodesCreatedBy, withNominations: !isRewound });
+  const run = runPlugins(attempt);
+  const { hosts, input, steps, stepsNotRun, details } = run;
+  const incomplete = attempt.missed.size + cluster.flaws.size > 0;
+  const comparison = compareWithRecord(attempt, run, record, {
+    rebuilt: moment.rebuilt,
+    neighbours: moment.neighbours ?? 0,
+    incomplete,
+  });
+  const { warnings, notes } = listCaveats(pod, cluster, profile, attempt.missed);
+  const outcomes = {
+    bound: 'placed',
+    failed: hosts.length > 0 ? 'no-host' : null,
+    waiting: run.feasible.length > 0 ? 'would-place' : null,
+  };
+
+  return createDecision({
+    // A manifest has no identity of its own, so its result tells one trial from another.
+    ...identify(pod, record, pod.uid ?? JSON.stringify([hosts, run.totals, details.blockers])),
+    evidence: 'replayed',
+    hosts,
+    input,
+    steps,
+    stepsNotRun,
+    recorded: {
+      outcome: outcomes[state],
+      ranking: state === 'bound' ? [hosts.indexOf(pod.nodeName!)] : [],
+      totals: null,
+    },
+    warnings: comparison.agreement === 'differs' ? [comparison.comparison, ...warnings] : warnings,
+    notes,
+    richness: moment.rebuilt ? RICHNESS.rebuilt : RICHNESS.live,
+    replay: {
+      stateAt: toTime(moment.stateAt),
+      basis: describeBasis(cluster, record, moment),
+      ...comparison,
+      message: record.message,
+      ...details,
+    },
+  });
+}

@@ -1,0 +1,65 @@
+import type { Replay } from '../decision/replay';
+import type { Host } from './Cluster';
+import type { Attempt, Change } from './plugin';
+import { prepareFilters, type Rejection } from './runFilters';
+
+const NEAREST_SHOWN = 5;
+const MOST_FIXES = 3;
+const MOST_TRIED = 6;
+/** One change can uncover another blocker, as when a dropped selector brings more zones into a spread. */
+const MOST_ROUNDS = 3;
+/** What a blocker weighs when no change to a Pod or node removes it. */
+const UNFIXABLE = 100;
+
+function costOf({ objections }: Rejection): number {
+  let cost = 0;
+  for (const { blocker } of objections) cost += blocker.cost ?? UNFIXABLE;
+  return cost;
+}
+
+/** Replays the filters on one node with the changes made. The cluster is left as it was. */
+function judgeWith(attempt: Attempt, position: number, changes: Change[]): Rejection | null {
+  const { cluster, hosts } = attempt;
+  const pod = changes.reduce((before, change) => change.pod?.(before) ?? before, attempt.pod);
+  const node = changes.reduce((before, change) => change.node?.(before) ?? before, hosts[position].node);
+  const moved = new Set(changes.flatMap((change) => change.without ?? []));
+  for (const occupant of moved) cluster.occupants.toggle(occupant, false);
+  try {
+    const host: Host = { node, room: cluster.occupants.roomOn(node.name) };
+    const changed = hosts.with(position, host);
+    return prepareFilters({ ...attempt, pod, hosts: changed }).judge(host);
+  } finally {
+    for (const occupant of moved) cluster.occupants.toggle(occupant, true);
+  }
+}
+
+function changesThatFit(attempt: Attempt, position: number, rejection: Rejection): string[] | null {
+  const changes = new Map<string, Change>();
+  let left: Rejection | null = rejection;
+  for (let round = 0; left && round < MOST_ROUNDS; round++) {
+    for (const { blocker } of left.objections) {
+      const change = blocker.change?.();
+      if (!change) return null;
+      changes.set(change.text, change);
+      // Moving a Pod may free other things as well, so the rest is judged afresh.
+      if (change.without) break;
+    }
+    left = judgeWith(attempt, position, [...changes.values()]);
+  }
+  return left ? null : [...changes.keys()];
+}
+
+/** For a Pod that every host rejects: the hosts with the least in the way, and changes that were seen to let it fit. */
+export function findFixes(attempt: Attempt, rejections: Rejection[]): Pick<Replay, 'nearest' | 'fixes'> {
+  const costs = rejections.map(costOf);
+  const order = Array.from(costs.keys()).sort((a, b) => costs[a] - costs[b] || a - b);
+  const fixes = new Map<string, Replay['fixes'][number]>();
+  for (const position of order.slice(0, MOST_TRIED)) {
+    const changes = changesThatFit(attempt, position, rejections[position]);
+    if (!changes) continue;
+    const same = fixes.get(changes.join('\n'));
+    if (same) same.hosts.push(position);
+    else if (fixes.size < MOST_FIXES) fixes.set(changes.join('\n'), { changes, hosts: [position] });
+  }
+  return { nearest: order.slice(0, NEAREST_SHOWN), fixes: [...fixes.values()] };
+}

@@ -1,0 +1,67 @@
+/** What a FailedScheduling message says: a reason against the whole Pod, or how many nodes gave each reason. */
+export interface Tally {
+  nodes: number;
+  refusal: string | null;
+  counts: Map<string, number>;
+}
+
+/** Wordings of earlier releases, in today's. */
+const RESPELLINGS: [RegExp, string][] = [
+  [/^node\(s\) had (untolerated )?taint .*/, 'node(s) had untolerated taint(s)'],
+  [/^node\(s\) had volume node affinity conflict/, "node(s) didn't match PersistentVolume's node affinity"],
+  [/^node\(s\) didn't match (node selector|Pod's node affinity)$/, "node(s) didn't match Pod's node affinity/selector"],
+];
+
+const PLUGIN_OF_REASON: [RegExp, string][] = [
+  [/were unschedulable/, 'NodeUnschedulable'],
+  [/requested node name/, 'NodeName'],
+  [/untolerated taint/, 'TaintToleration'],
+  [/(Pod's|enforced) node affinity|\[NodeAffinity\]|affinity terms conflict/, 'NodeAffinity'],
+  [/free ports/, 'NodePorts'],
+  [/^Insufficient |^Too many pods/, 'NodeResourcesFit'],
+  [/ReadWriteOncePod|no available disk|^persistentvolumeclaim .* not found/, 'VolumeRestrictions'],
+  [/max volume count/, 'NodeVolumeLimits'],
+  [/persistent ?volume|free storage/i, 'VolumeBinding'],
+  [/volume zone/, 'VolumeZone'],
+  [/topology spread/, 'PodTopologySpread'],
+  [/affinity rules/, 'InterPodAffinity'],
+];
+
+export function pluginOfReason(reason: string): string | undefined {
+  return PLUGIN_OF_REASON.find(([pattern]) => pattern.test(reason))?.[1];
+}
+
+export function tallyOf(rejections: ({ reasons: string[] } | null)[]): Tally {
+  const counts = new Map<string, number>();
+  for (const rejection of rejections)
+    for (const reason of rejection?.reasons ?? []) counts.set(reason, (counts.get(reason) ?? 0) + 1);
+  return { nodes: rejections.length, refusal: null, counts };
+}
+
+/** The message's first sentence, as the scheduler words it. */
+export function writeTally({ nodes, refusal, counts }: Tally): string {
+  if (nodes === 0) return 'no nodes available to schedule pods';
+  const entries = Array.from(counts, ([reason, count]) => `${count} ${reason}`).sort();
+  return `0/${nodes} nodes are available: ${refusal ?? entries.join(', ')}.`;
+}
+
+/** Null for a message that is not a tally. What follows the first sentence is about preemption, or is noise. */
+export function parseTally(message: string): Tally | null {
+  if (message.startsWith('no nodes available')) return { nodes: 0, refusal: null, counts: new Map() };
+  const [, nodes, sentence] = /^0\/(\d+) nodes are available: (.*?)(?:\.(?: |$)|$)/s.exec(message.trim()) ?? [];
+  if (nodes === undefined) return null;
+  const counts = new Map<string, number>();
+  if (!/^\d+ /.test(sentence)) return { nodes: Number(nodes), refusal: sentence, counts };
+  for (const entry of sentence.split(/, (?=\d+ )/)) {
+    const spelled = entry.slice(entry.indexOf(' ') + 1);
+    const reason = RESPELLINGS.find(([pattern]) => pattern.test(spelled))?.[1] ?? spelled;
+    counts.set(reason, (counts.get(reason) ?? 0) + parseInt(entry));
+  }
+  return { nodes: Number(nodes), refusal: null, counts };
+}
+
+/** Equal for two messages that report the same result. Ids depend on it. */
+export function resultOf(message: string): string {
+  const tally = parseTally(message);
+  return tally ? writeTally(tally) : message;
+}

@@ -1,0 +1,53 @@
+import type { Volume } from '../../kube/objects';
+import type { Pod } from '../../kube/pod';
+import type { Cluster } from '../Cluster';
+import { claimsOf } from '../claims';
+import { groupBy, orNull, type Blocker, type Plugin } from '../plugin';
+
+type Attachment = NonNullable<Volume['csi']>;
+
+/** A claim that has no volume yet counts as one of its class's provisioner. */
+function attachmentOf(cluster: Cluster, claimKey: string): Attachment | null {
+  const claim = cluster.all('PersistentVolumeClaim').get(claimKey);
+  const volume = cluster.all('PersistentVolume').get(claim?.volumeName ?? '');
+  const driver = cluster.all('StorageClass').get(claim?.className ?? '')?.provisioner;
+  return volume ? volume.csi : driver ? { driver, handle: `claim ${claimKey}` } : null;
+}
+
+function attachmentsOf(cluster: Cluster, { namespace, claims }: Pod): Attachment[] {
+  return claims.flatMap(({ name }) => attachmentOf(cluster, `${namespace}/${name}`) ?? []);
+}
+
+export const NodeVolumeLimits: Plugin = {
+  name: 'NodeVolumeLimits',
+  filter: {
+    description: "Rejects nodes that cannot attach any more of a CSI driver's volumes.",
+    prepare(attempt) {
+      const { pod, cluster, needs } = attempt;
+      const wanted = groupBy(claimsOf(attempt).length > 0 ? attachmentsOf(cluster, pod) : [], ({ driver }) => driver);
+      if (wanted.size === 0 || !needs('CSINode', 'attach limits are not checked')) return null;
+      const recorded = groupBy(cluster.all('VolumeAttachment').values(), ({ nodeName }) => nodeName);
+      return {
+        check({ node, room }) {
+          const limits = cluster.all('CSINode').get(node.name)?.limits;
+          if (!limits?.size) return null;
+          const attached = (recorded.get(node.name) ?? []).flatMap(
+            ({ volumeName }) => cluster.all('PersistentVolume').get(volumeName)?.csi ?? [],
+          );
+          for (const occupant of room.pods)
+            if (occupant.claims.length > 0) attached.push(...attachmentsOf(cluster, occupant));
+          return orNull(
+            [...wanted].flatMap(([driver, own]): Blocker[] => {
+              const handles = new Set(attached.flatMap((each) => (each.driver === driver ? each.handle : [])));
+              const added = new Set(own.flatMap(({ handle }) => (handles.has(handle) ? [] : handle))).size;
+              const limit = limits.get(driver) ?? Infinity;
+              if (added === 0 || handles.size + added <= limit) return [];
+              const text = `has ${handles.size} of at most ${limit} volumes of ${driver} attached, and the Pod adds ${added}`;
+              return [{ reason: 'node(s) exceed max volume count', text }];
+            }),
+          );
+        },
+      };
+    },
+  },
+};

@@ -1,0 +1,142 @@
+import { HOSTNAME_LABEL, type Node } from '../../kube/objects';
+import type { Pod, SpreadConstraint } from '../../kube/pod';
+import { describeSelector, matches, type Requirement } from '../../kube/selectors';
+import { repels } from '../../kube/taints';
+import { largest, firstOfAll, percent, smallest, type Attempt, type Blocker, type Check, type Plugin } from '../plugin';
+import { meetsNodeAffinity } from './NodeAffinity';
+
+const SKEWED = "node(s) didn't match pod topology spread constraints";
+const CONTROLLERS = ['ReplicaSet', 'StatefulSet', 'ReplicationController'] as const;
+const MAY_DIFFER = 'the default spread of a Pod without constraints may be missed';
+
+/** The selectors of the Services that select the Pod and of its controller, all at once. */
+function defaultSelector({ pod, cluster, needs }: Attempt): Requirement[] {
+  const selector: Requirement[] = [];
+  if (pod.labels.size > 0) needs('Service', MAY_DIFFER);
+  for (const service of cluster.all('Service').values())
+    if (service.namespace === pod.namespace && matches(service.selector, pod.labels))
+      selector.push(...service.selector!);
+  const kind = CONTROLLERS.find((each) => each === pod.controller?.kind);
+  if (kind && needs(kind, MAY_DIFFER))
+    selector.push(...(cluster.all(kind).get(`${pod.namespace}/${pod.controller!.name}`)?.selector ?? []));
+  return selector;
+}
+
+function constraintsOf(attempt: Attempt, hard: boolean): SpreadConstraint[] {
+  const { pod, profile } = attempt;
+  if (pod.spread.length > 0) return pod.spread.filter((constraint) => constraint.hard === hard);
+  const defaults = profile.defaultSpread.constraints.filter((constraint) => constraint.hard === hard);
+  const selector = defaults.length > 0 ? defaultSelector(attempt) : [];
+  return selector.length > 0 ? defaults.map((constraint) => ({ ...constraint, selector })) : [];
+}
+
+function countByNode({ pod, cluster }: Attempt, { selector }: SpreadConstraint): Map<string, number> {
+  const counts = new Map<string, number>();
+  // An empty selector matches the Pod itself, but counts no other.
+  for (const { nodeName, terminating } of cluster.occupants.matching(pod.namespace, selector?.length ? selector : null))
+    if (!terminating) counts.set(nodeName!, (counts.get(nodeName!) ?? 0) + 1);
+  return counts;
+}
+
+function countByDomain(attempt: Attempt, constraint: SpreadConstraint, keys: string[]): Map<string, number> {
+  const { pod, hosts } = attempt;
+  const onNode = countByNode(attempt, constraint);
+  const counts = new Map<string, number>();
+  for (const { node } of hosts) {
+    if (!hasKeys(node, keys) || (constraint.honoursAffinity && !meetsNodeAffinity(pod, node))) continue;
+    if (constraint.honoursTaints && node.taints.some((taint) => repels(taint, pod.tolerations))) continue;
+    const domain = node.labels.get(constraint.topologyKey) ?? '';
+    counts.set(domain, (counts.get(domain) ?? 0) + (onNode.get(node.name) ?? 0));
+  }
+  return counts;
+}
+
+function hasKeys({ labels }: Node, keys: string[]): boolean {
+  return keys.every((key) => labels.has(key));
+}
+
+function editing(constraint: SpreadConstraint, text: string, edit: Partial<SpreadConstraint>): Blocker['change'] {
+  const isMeant = ({ hard, topologyKey }: SpreadConstraint): boolean => hard && topologyKey === constraint.topologyKey;
+  const pod = (before: Pod): Pod => ({
+    ...before,
+    spread: before.spread.map((each) => (isMeant(each) ? { ...each, ...edit } : each)),
+  });
+  return () => ({ text, pod });
+}
+
+function prepareCheck(attempt: Attempt, constraint: SpreadConstraint, keys: string[]): Check {
+  const { topologyKey, maxSkew, minDomains, selector } = constraint;
+  const counts = countByDomain(attempt, constraint, keys);
+  const tooFew = counts.size < minDomains;
+  const least = tooFew ? 0 : smallest([...counts.values()]);
+  const [emptiest] = [...counts].find(([, count]) => count === least) ?? [];
+  const floor = tooFew ? `minDomains ${minDomains} is not met, so the least counts as 0` : `${emptiest} has ${least}`;
+  const self = Number(matches(selector, attempt.pod.labels));
+  const matching = describeSelector(selector);
+  const unlabelled: Blocker = {
+    reason: `${SKEWED} (missing required label)`,
+    text: `has no label ${topologyKey}, which the Pod must spread over`,
+    cost: 1.5,
+    change: editing(constraint, `make the spread over ${topologyKey} ScheduleAnyway`, { hard: false }),
+  };
+  return ({ labels }) => {
+    const domain = labels.get(topologyKey);
+    if (domain === undefined) return unlabelled;
+    const count = counts.get(domain) ?? 0;
+    const skew = count + self - least;
+    if (skew <= maxSkew) return null;
+    return {
+      reason: SKEWED,
+      text: `${topologyKey}=${domain} has ${count} of the Pods with ${matching} and ${floor}: a skew of ${skew}, above maxSkew ${maxSkew}`,
+      cost: 1.5 - maxSkew / skew,
+      change: editing(constraint, `raise maxSkew for ${topologyKey} from ${maxSkew} to ${skew}`, { maxSkew: skew }),
+    };
+  };
+}
+
+export const PodTopologySpread: Plugin = {
+  name: 'PodTopologySpread',
+  filter: {
+    description: 'Rejects nodes where the Pod would break a DoNotSchedule spread constraint.',
+    prepare(attempt) {
+      const constraints = constraintsOf(attempt, true);
+      if (constraints.length === 0) return null;
+      const keys = constraints.map(({ topologyKey }) => topologyKey);
+      const checks = constraints.map((constraint) => prepareCheck(attempt, constraint, keys));
+      return firstOfAll(checks);
+    },
+  },
+  scorer: {
+    description:
+      "Favours nodes and zones with few of the Pod's kind, by its ScheduleAnyway constraints or, without any constraint, by its Services and controller.",
+    weight: 2,
+    score(attempt, feasible) {
+      const constraints = constraintsOf(attempt, false);
+      if (constraints.length === 0) return { skipped: 'no ScheduleAnyway or default constraint applies' };
+      const isBuiltIn = attempt.pod.spread.length === 0 && attempt.profile.defaultSpread.builtIn;
+      const keys = isBuiltIn ? [] : constraints.map(({ topologyKey }) => topologyKey);
+      const nodes = feasible.map(({ node }) => node).filter((node) => hasKeys(node, keys));
+
+      const crowding = new Float64Array(nodes.length);
+      for (const constraint of constraints) {
+        const { topologyKey, maxSkew } = constraint;
+        const perNode = topologyKey === HOSTNAME_LABEL;
+        const counts = perNode ? countByNode(attempt, constraint) : countByDomain(attempt, constraint, keys);
+        const domains = nodes.map(({ labels }) => labels.get(topologyKey));
+        const weight = Math.log((perNode ? nodes.length : new Set(domains.map((domain) => domain ?? '')).size) + 2);
+        domains.forEach((domain, at) => {
+          if (domain !== undefined)
+            crowding[at] += (counts.get(perNode ? nodes[at].name : domain) ?? 0) * weight + (maxSkew - 1);
+        });
+      }
+      const raw = Array.from(crowding, Math.round);
+      const [least, most] = [smallest(raw), largest(raw)];
+      let next = 0;
+      return feasible.map(({ node }) => {
+        if (node !== nodes[next]) return 0;
+        const own = raw[next++];
+        return most === 0 ? 100 : percent(most + least - own, most);
+      });
+    },
+  },
+};

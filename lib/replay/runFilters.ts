@@ -1,0 +1,54 @@
+import type { Host } from './Cluster';
+import type { Attempt, Blocker, Filter, Plugin } from './plugin';
+import { PLUGINS } from './plugins';
+
+export interface Objection {
+  /** The position among the filters. */
+  step: number;
+  blocker: Blocker;
+}
+
+export interface Rejection {
+  /** What the scheduler would report: one filter, and its strings. */
+  step: number;
+  reasons: string[];
+  objections: Objection[];
+}
+
+export interface Filtering {
+  plugins: Plugin[];
+  /** Set where the Pod is refused before any node is looked at. */
+  refusal: string | null;
+  /** Null for a host that fits. */
+  judge(host: Host): Rejection | null;
+}
+
+export function prepareFilters(attempt: Attempt): Filtering {
+  const plugins = PLUGINS.filter(({ name }) => attempt.profile.filters.includes(name));
+  const active: (Filter & { step: number })[] = plugins.flatMap((plugin, step) => {
+    const filter = plugin.filter!.prepare(attempt);
+    return filter ? { step, refusal: filter.refusal, only: filter.only, check: filter.check } : [];
+  });
+  const refusing = active.find(({ refusal }) => refusal);
+  const narrowing = active.find(({ only }) => only);
+
+  function judge(host: Host): Rejection | null {
+    let objections: Objection[] | undefined;
+    for (const { step, refusal, check } of active) {
+      const blockers = refusal ? [refusal] : check!(host);
+      if (blockers) for (const blocker of blockers) (objections ??= []).push({ step, blocker });
+    }
+    if (!objections) return null;
+    if (refusing) return { step: refusing.step, reasons: [refusing.refusal!.reason!], objections };
+    if (narrowing && !narrowing.only!.has(host.node.name)) {
+      const reasons = [`node(s) didn't satisfy plugin(s) [${plugins[narrowing.step].name}]`];
+      return { step: narrowing.step, reasons, objections };
+    }
+    const [{ step }] = objections;
+    const reasons: string[] = [];
+    for (const { step: own, blocker } of objections)
+      if (own === step && blocker.reason !== null && !reasons.includes(blocker.reason)) reasons.push(blocker.reason);
+    return { step, reasons: reasons.sort(), objections };
+  }
+  return { plugins, refusal: refusing?.refusal!.reason ?? null, judge };
+}

@@ -1,0 +1,37 @@
+import { createHash } from 'node:crypto';
+import type { ImportProgress, ImportResult } from '../../api/responses';
+import type { Db } from '../../archive/tables';
+import { Dump } from '../../formats/kube/Dump';
+import { importDump, importInput } from './importInput';
+import type { Input } from './openInput';
+
+/** Files that are given together. Each is an import, and the Pods among them, which need all the files, are one more. */
+export class ImportSet {
+  private readonly dump = new Dump();
+  private readonly contributors: Input[] = [];
+
+  constructor(private readonly db: Db) {}
+
+  /** Null for a file that has nothing to report but its part in the Pods. */
+  async add(input: Input, onProgress: (progress: ImportProgress) => void): Promise<ImportResult | null> {
+    const result = await importInput(this.db, input, onProgress, (dump) => {
+      if (dump.holdsPods || dump.unused().length > 0) this.contributors.push(input);
+      this.dump.absorb(dump);
+    });
+    const isSilent = result.importId === null && result.warningCount + result.skipped.length === 0;
+    return isSilent && this.contributors.includes(input) ? null : result;
+  }
+
+  /** Null if no file held a Kubernetes object. */
+  async finish(onProgress: (progress: ImportProgress) => void): Promise<ImportResult | null> {
+    if (this.contributors.length === 0) return null;
+    const digest = createHash('sha256')
+      .update(this.contributors.map((input) => input.digest()).join())
+      .digest('base64url');
+    const name = `Pods of ${this.contributors
+      .map((input) => input.name)
+      .join(', ')
+      .slice(0, 300)}`;
+    return importDump(this.db, this.dump, name, digest, onProgress);
+  }
+}

@@ -1,0 +1,16 @@
+import { InputError } from '../../formats/documents/InputError';
+import { Reader } from '../../formats/Reader';
+import type { Profile } from '../../replay/profile';
+import { inputName, openFile } from './openInput';
+import { readInput } from './readInput';
+
+export async function readProfiles(file: string): Promise<Profile[]> {
+  try {
+    const reader = new Reader();
+    for await (const decisions of readInput(openFile(file), reader)) Array.from(decisions);
+    if (reader.dump.profiles.size === 0) throw new InputError('it holds no KubeSchedulerConfiguration.');
+    return [...reader.dump.profiles.values()];
+  } catch (error) {
+    throw error instanceof InputError ? new Error(error.describe(inputName(file))) : error;
+  }
+}

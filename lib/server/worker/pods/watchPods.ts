@@ -1,0 +1,60 @@
+import { once, setMaxListeners } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Db } from '../../../archive/tables';
+import type { ApiClient } from '../../../cluster/ApiClient';
+import { SECOND } from '../../../decision/time';
+import { PODS, STATE_KINDS } from '../../../formats/kube/kinds';
+import { resourceName } from '../../../kube/resource';
+import { Cluster } from '../../../replay/Cluster';
+import type { PodChoice } from '../protocol';
+import type { Sources } from '../Sources';
+import { applyTo, followKind } from './followKind';
+import { LiveReplays } from './LiveReplays';
+
+/** Keeps a copy of what the scheduler sees, and archives a replay of each Pod that it binds or fails to. */
+export async function watchPods(
+  client: ApiClient,
+  choice: PodChoice,
+  db: Db,
+  sources: Sources,
+  signal: AbortSignal,
+): Promise<void> {
+  setMaxListeners(0, signal);
+  const cluster = new Cluster('live');
+  const context = { client, cluster, namespaces: choice.namespaces, signal };
+  const source = sources.add(resourceName(PODS), 'pods');
+  const replays = new LiveReplays(cluster, choice, db, source);
+  let turn: Promise<unknown> = Promise.resolve();
+  const inTurn = (work: () => Promise<void>): Promise<void> => {
+    const done = turn.then(work);
+    turn = done.catch(() => {});
+    return done;
+  };
+
+  const settling: Promise<void>[] = [];
+  const others = STATE_KINDS.filter((type) => type !== PODS).map((type) => {
+    let settled!: () => void;
+    settling.push(new Promise((resolve) => (settled = resolve)));
+    return followKind(context, type, sources.add(resourceName(type), type.kind === 'Node' ? 'pods' : 'context'), {
+      settled,
+      async apply(updates) {
+        for (const update of updates) applyTo(cluster, type.kind, update);
+        for (const { value } of updates) if ('podKey' in value) replays.noteRetry(value.podKey);
+      },
+    });
+  });
+
+  async function keepTidy(): Promise<void> {
+    // A write that fails here is tried again, and is reported by the watch's own next one.
+    while (await sleep(SECOND, true, { signal }).catch(() => false)) await inTurn(() => replays.tidy()).catch(() => {});
+  }
+
+  // A Pod that was replayed before the Nodes were in would be explained wrongly for good.
+  const ready = Promise.race([Promise.all(settling), once(signal, 'abort')]);
+  const pods = followKind(context, PODS, source, {
+    inTurn: (work) => ready.then(() => (signal.aborted ? undefined : inTurn(work))),
+    apply: (updates, listing) => replays.apply(updates, listing),
+    listed: () => replays.catchUp(),
+  });
+  await Promise.all([...others, pods, keepTidy()]);
+}
