@@ -19,6 +19,7 @@ function restrict(files, own, allowed, more = []) {
   const patterns = [
     {
       regex: `^(@/lib/|(\\.\\./)+(lib/)?)(${forbidden.join('|')})(/|$)`,
+      caseSensitive: true,
       message: 'See docs/architecture.md for the import directions.',
     },
     ...more,

@@ -3,7 +3,7 @@ import { delimiter, join } from 'node:path';
 import { ROOT, succeeds } from './shell.js';
 
 const CONTROL_PLANE = join(ROOT, '.tools', 'control-plane');
-const CONTROL_PLANE_PROGRAMS = ['etcd', 'kube-apiserver', 'kubectl'];
+const CONTROL_PLANE_PROGRAMS = ['etcd', 'kube-apiserver', 'kube-scheduler', 'kubectl'];
 
 /** @param {string} name */
 export function findProgram(name) {

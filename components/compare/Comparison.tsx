@@ -5,7 +5,7 @@ import { compare } from '@/lib/explain/compare/compare';
 import type { Difference } from '@/lib/explain/compare/differences';
 import type { Side, Stage } from '@/lib/explain/compare/stages';
 import { SURVIVED } from '@/lib/explain/types';
-import { counted, formatCount, formatDelta, formatScore, listOf } from '@/lib/explain/words';
+import { counted, formatCount, scoreFormats, listOf } from '@/lib/explain/words';
 import { describeStep } from '../decision/StepName';
 import { Badge } from '../ui/Badge';
 import { Card } from '../ui/Card';
@@ -76,6 +76,7 @@ function Differences({ title, differences }: { title: string; differences: Diffe
 /** What one stage gave the host on one side. A null stage is the total. */
 function scoreOf({ decision, explanation }: Side, name: string, stage: Stage | null, side: number): string {
   const host = findHost(decision.hosts, name);
+  const { formatScore, formatDelta } = scoreFormats(decision);
   const known = (score: number, format = formatScore): string => (Number.isNaN(score) ? '?' : format(score));
   if (host < 0) return decision.offered === decision.hosts.length ? '–' : '?';
   if (!stage) return explanation.removedBy[host] === SURVIVED ? known(explanation.finalScores[host]) : '✕';

@@ -1,9 +1,12 @@
 import { memo, useCallback, useMemo, type ReactNode } from 'react';
 import type { Changes } from '@/lib/explain/whatIf/changes';
 import { whyNot } from '@/lib/explain/whyNot';
+import { useTrailing } from '../ui/useTrailing';
 import { featureHosts, MOST_PINS, type Explained } from './featured';
 import { Funnel } from './Funnel';
 import { Matrix } from './Matrix';
+import { NearestCard } from './NearestCard';
+import { ReplayCard } from './ReplayCard';
 import { ScoreChart } from './ScoreChart';
 import { StepsNotRun } from './StepsNotRun';
 import { useDecisionUrl } from './url';
@@ -37,23 +40,26 @@ export const Evidence = memo(function Evidence({ decision, explanation, tryOut }
     [setUrl],
   );
 
+  // The table is the dearest part to draw and the farthest down, so the charts go first.
+  const table = useTrailing(useMemo(() => ({ ...explained, featured }), [explained, featured]));
+
   if (decision.error?.kind === 'invalid-record') return null;
   const hasScores = decision.steps.length > 0 && decision.input.some((score) => !Number.isNaN(score));
   const hasWaterfall = explanation.stepImpacts.some(({ scoreAfter }) => !Number.isNaN(scoreAfter));
   return (
     <>
+      <NearestCard decision={decision} ask={ask} />
       <WhyNotPanel {...explained} answer={answer} ask={ask} tryOut={tryOut} />
+      {decision.replay && tryOut && <ReplayCard replay={decision.replay} />}
       {decision.hosts.length > 0 && decision.offered !== null && (
         <div className={hasWaterfall ? 'grid gap-4 xl:grid-cols-[2fr_3fr]' : undefined}>
           <Funnel {...explained} featured={featured} ask={ask} />
           {hasWaterfall && <Waterfall {...explained} featured={featured} />}
         </div>
       )}
-      <StepsNotRun steps={decision.stepsNotRun} />
       {hasScores && <ScoreChart {...explained} featured={featured} />}
-      {decision.hosts.length > 0 && (
-        <Matrix {...explained} featured={featured} pins={pin} togglePin={togglePin} ask={ask} />
-      )}
+      {decision.hosts.length > 0 && <Matrix {...table} pins={pin} togglePin={togglePin} ask={ask} />}
+      <StepsNotRun steps={decision.stepsNotRun} />
     </>
   );
 });

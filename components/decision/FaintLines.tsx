@@ -12,15 +12,17 @@ const HEAD_START_MS = 120;
 const CROSS = 2.5;
 
 interface Props extends Explained {
+  /** The rows: 0 for the input, then each step that is drawn, from 1. */
+  stages: number[];
   domain: [number, number];
   rowHeight: number;
 }
 
 /** Every host's line, on a canvas: as SVG, thousands of them would slow down each hover. */
-export function FaintLines({ decision, explanation, domain: [low, high], rowHeight }: Props): ReactNode {
+export function FaintLines({ decision, explanation, stages, domain: [low, high], rowHeight }: Props): ReactNode {
   const canvas = useRef<HTMLCanvasElement>(null);
   const width = useWidth(canvas);
-  const height = (decision.steps.length + 1) * rowHeight;
+  const height = stages.length * rowHeight;
 
   useEffect(() => {
     const context = canvas.current!.getContext('2d')!;
@@ -34,10 +36,10 @@ export function FaintLines({ decision, explanation, domain: [low, high], rowHeig
     const draw = (host: number): void => {
       const trail = scoreTrail(decision, explanation, host);
       const removed = explanation.removedBy[host] !== SURVIVED;
-      const points = [...trail, ...(removed ? trail.slice(-1) : [])].map((score, stage) => [
-        ((score - low) / (high - low)) * width,
-        (stage + 0.5) * rowHeight,
-      ]);
+      if (removed) trail.push(trail.at(-1)!);
+      const points = stages
+        .filter((stage) => stage < trail.length)
+        .map((stage, row) => [((trail[stage] - low) / (high - low)) * width, (row + 0.5) * rowHeight]);
       context.globalAlpha = alpha;
       context.beginPath();
       for (const [x, y] of points) context.lineTo(x, y);
@@ -64,7 +66,7 @@ export function FaintLines({ decision, explanation, domain: [low, high], rowHeig
       clearTimeout(timer);
       cancelAnimationFrame(frame);
     };
-  }, [decision, explanation, low, high, width, height, rowHeight]);
+  }, [decision, explanation, stages, low, high, width, height, rowHeight]);
 
   return <canvas ref={canvas} aria-hidden className="w-full" style={{ height }} />;
 }

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import type { Step } from '@/lib/decision/model';
+import type { Decision, Step } from '@/lib/decision/model';
 import type { LeadPart } from '@/lib/explain/hostFacts';
-import { counted, formatDelta, formatScore } from '@/lib/explain/words';
+import { counted, scoreFormats } from '@/lib/explain/words';
 import { Name } from '../ui/Name';
 import { EdgeName, StepName } from './StepName';
 
@@ -9,13 +9,15 @@ const DECIMALS = 3;
 
 interface Props {
   steps: Step[];
+  scale: Decision['scale'];
   parts: LeadPart[];
   leader: string;
   trailer: string;
 }
 
 /** Two hosts side by side, step by step. Each column adds up to its last row. */
-export function LeadTable({ steps, parts, leader, trailer }: Props): ReactNode {
+export function LeadTable({ steps, scale, parts, leader, trailer }: Props): ReactNode {
+  const { formatScore, formatDelta } = scoreFormats({ scale });
   const shown = parts.filter((part) => part.step === null || part.leader !== 0 || part.trailer !== 0);
   const sum = (column: 'leader' | 'trailer'): number => parts.reduce((total, part) => total + part[column], 0);
   const total = { leader: sum('leader'), trailer: sum('trailer'), lead: sum('leader') - sum('trailer') };

@@ -1,6 +1,6 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { ArrowDown, ArrowUp } from 'lucide-react';
-import { useMemo, useRef, useState, type ReactNode } from 'react';
+import { memo, useMemo, useRef, useState, type ReactNode } from 'react';
 import { Mark } from '@/lib/decision/model';
 import { multiplierLabel } from '@/lib/explain/labels';
 import { counted, formatCount } from '@/lib/explain/words';
@@ -9,6 +9,7 @@ import { Name } from '../ui/Name';
 import type { Explained, Featured } from './featured';
 import { MatrixRow, measureColumns, ROW_HEIGHT } from './MatrixRow';
 import { orderHosts, sortHosts, type Sort, type SortKey } from './orderHosts';
+import { describeHidden } from './shownSteps';
 import { describeStep } from './StepName';
 
 const STEP_WIDTH = 92;
@@ -20,7 +21,14 @@ interface Props extends Explained {
   ask(name: string): void;
 }
 
-export function Matrix({ decision, explanation, featured, pins, togglePin, ask }: Props): ReactNode {
+export const Matrix = memo(function Matrix({
+  decision,
+  explanation,
+  featured,
+  pins,
+  togglePin,
+  ask,
+}: Props): ReactNode {
   const { hosts, steps } = decision;
   const [search, setSearch] = useState('');
   const [sort, setSort] = useState<Sort>({ key: 'rank', descending: false });
@@ -43,7 +51,6 @@ export function Matrix({ decision, explanation, featured, pins, togglePin, ask }
   );
 
   const scroller = useRef<HTMLDivElement>(null);
-  // eslint-disable-next-line react-hooks/incompatible-library -- the React Compiler is not in use
   const virtualizer = useVirtualizer({
     count: rows.length,
     getScrollElement: () => scroller.current,
@@ -55,7 +62,7 @@ export function Matrix({ decision, explanation, featured, pins, togglePin, ask }
   const leadingWidths = [56, hostWidth, 88, 72];
   const across = useVirtualizer({
     horizontal: true,
-    count: steps.length,
+    count: columns.steps.length,
     getScrollElement: () => scroller.current,
     estimateSize: () => STEP_WIDTH,
     paddingStart: leadingWidths.reduce((sum, width) => sum + width),
@@ -86,7 +93,7 @@ export function Matrix({ decision, explanation, featured, pins, togglePin, ask }
     );
   };
 
-  const hint = `${rows.length < hosts.length ? `${formatCount(rows.length)} of ` : ''}${counted(hosts.length, decision.offered === hosts.length ? 'host' : 'named host')}. ✓ passed · ✕ rejected · – never shown · ? not recorded · (0.1) does not count, as the host was rejected`;
+  const hint = `${rows.length < hosts.length ? `${formatCount(rows.length)} of ` : ''}${counted(hosts.length, decision.offered === hosts.length ? 'host' : 'named host')}. ✓ passed · ✕ rejected · ${decision.replay ? '(✕) would reject it too · ' : ''}– never shown · ? not recorded · (0.1) does not count, as the host was rejected.${describeHidden({ decision, explanation }, columns.steps)}`;
   return (
     <Card
       flush
@@ -116,7 +123,7 @@ export function Matrix({ decision, explanation, featured, pins, togglePin, ask }
           className="w-full table-fixed border-separate border-spacing-0 text-right text-xs tabular-nums"
         >
           <colgroup>
-            {[...leadingWidths, ...steps.map(() => STEP_WIDTH), 80].map((width, position) => (
+            {[...leadingWidths, ...columns.steps.map(() => STEP_WIDTH), 80].map((width, position) => (
               <col key={position} style={{ width }} />
             ))}
           </colgroup>
@@ -128,17 +135,19 @@ export function Matrix({ decision, explanation, featured, pins, togglePin, ask }
                 Result
               </th>
               {header('input', 'Input', '')}
-              {steps.map((step, position) =>
-                header(
-                  position,
-                  <>
-                    <span className="block">{position + 1}</span> <Name>{step.name}</Name>{' '}
-                    {step.kind !== 'filter' && multiplierLabel(step)}
-                  </>,
-                  'font-normal *:px-1',
-                  `Step ${position + 1}: ${describeStep(step)}`,
-                ),
-              )}
+              {columns.steps
+                .map((position) => [steps[position], position] as const)
+                .map(([step, position]) =>
+                  header(
+                    position,
+                    <>
+                      <span className="block">{position + 1}</span> <Name>{step.name}</Name>{' '}
+                      {step.kind !== 'filter' && multiplierLabel(step)}
+                    </>,
+                    'font-normal *:px-1',
+                    `Step ${position + 1}: ${describeStep(step)}`,
+                  ),
+                )}
               {header('total', 'Total', 'sticky right-0 border-l')}
             </tr>
           </thead>
@@ -168,8 +177,8 @@ export function Matrix({ decision, explanation, featured, pins, togglePin, ask }
                 Hosts rejected
               </th>
               <td colSpan={2} />
-              {rejections.map((count, position) => (
-                <td key={position}>{formatCount(count)}</td>
+              {columns.steps.map((position) => (
+                <td key={position}>{formatCount(rejections[position])}</td>
               ))}
               <td className="sticky right-0 border-l">
                 {formatCount(explanation.removedCounts.reduce((sum, count) => sum + count, decision.dropped.length))}
@@ -188,4 +197,4 @@ export function Matrix({ decision, explanation, featured, pins, togglePin, ask }
       </div>
     </Card>
   );
-}
+});

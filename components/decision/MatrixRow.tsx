@@ -1,13 +1,16 @@
 import clsx from 'clsx';
 import { Pin } from 'lucide-react';
 import { memo, type CSSProperties, type ReactNode } from 'react';
-import { Mark, type Step } from '@/lib/decision/model';
+import { Mark, type Decision } from '@/lib/decision/model';
+import { blockersOf } from '@/lib/explain/blockers';
+import { isUnscored } from '@/lib/explain/hostFacts';
 import { SURVIVED } from '@/lib/explain/types';
 import { statusOfHost } from '@/lib/explain/whyNot';
-import { formatDelta, formatScore } from '@/lib/explain/words';
+import { NOT_SCORED, scoreFormats, type formatScore } from '@/lib/explain/words';
 import type { Explained, Featured } from './featured';
 import { HostMark } from './HostMark';
 import { HostStatusBadge } from './HostStatusBadge';
+import { shownSteps } from './shownSteps';
 
 export const ROW_HEIGHT = 28;
 const DECIMALS = 3;
@@ -16,6 +19,9 @@ const DEEPEST_SHADE = 30;
 
 /** What every row needs to know about the whole table. */
 export interface Columns {
+  /** The positions of the steps that have a column. */
+  steps: number[];
+  unscored: boolean;
   /** 0 for a host that has no rank. */
   ranks: Uint32Array;
   /** Whether each step gave any host a score other than 0. */
@@ -33,6 +39,8 @@ export function measureColumns({ decision, explanation }: Explained, ranked: num
     if (known && explanation.winner !== null) ranks[host] = place + 1;
   });
   return {
+    steps: shownSteps({ decision, explanation }),
+    unscored: isUnscored(decision, explanation),
     ranks,
     scoring: steps.map(({ kind, scores }) => kind === 'weigher' || scores.some((score) => score !== 0)),
     largestScore: steps.reduce(
@@ -56,7 +64,7 @@ interface Props extends Explained {
   ask(name: string): void;
 }
 
-function shown(score: number, format = formatScore): string {
+function shown(score: number, format: typeof formatScore): string {
   return Number.isNaN(score) ? '?' : format(score, DECIMALS);
 }
 
@@ -76,6 +84,7 @@ export const MatrixRow = memo(function MatrixRow({
   const name = decision.hosts[host];
   const survived = explanation.removedBy[host] === SURVIVED;
   const total = explanation.finalScores[host];
+  const { formatScore } = scoreFormats(decision);
   const edge = 'sticky z-10 bg-inherit';
   return (
     <tr
@@ -115,49 +124,55 @@ export const MatrixRow = memo(function MatrixRow({
       <td className="pr-0! text-left">
         <HostStatusBadge status={statusOfHost(decision, explanation, host)} />
       </td>
-      <td title={String(decision.input[host])}>{shown(decision.input[host])}</td>
+      <td title={String(decision.input[host])}>{columns.unscored ? '' : shown(decision.input[host], formatScore)}</td>
       {firstStep > 0 && <td colSpan={firstStep} />}
-      {decision.steps.slice(firstStep, endStep).map((step, offset) => (
-        <td
-          key={firstStep + offset}
-          {...describeCell(step, host, survived, columns.scoring[firstStep + offset], columns.largestScore)}
-        />
+      {columns.steps.slice(firstStep, endStep).map((step) => (
+        <td key={step} {...describeCell(decision, step, host, survived, columns)} />
       ))}
-      {endStep < decision.steps.length && <td colSpan={decision.steps.length - endStep} />}
+      {endStep < columns.steps.length && <td colSpan={columns.steps.length - endStep} />}
       <td
         className={clsx(edge, 'right-0 border-l font-semibold')}
         title={Number.isNaN(total) ? undefined : String(total)}
       >
-        {survived ? shown(total) : <span className="font-normal text-muted">none</span>}
+        {survived && !columns.unscored ? (
+          shown(total, formatScore)
+        ) : (
+          <span className="font-normal text-muted">{survived ? NOT_SCORED : 'none'}</span>
+        )}
       </td>
     </tr>
   );
 });
 
 function describeCell(
-  step: Step,
+  decision: Decision,
+  position: number,
   host: number,
   counts: boolean,
-  scoring: boolean,
-  largest: number,
+  { scoring, largestScore }: Columns,
 ): { children: string; title: string; className?: string; style?: CSSProperties } {
+  const step = decision.steps[position];
+  const { formatDelta } = scoreFormats(decision);
+  const blockers = blockersOf(decision, host).flatMap((blocker) => (blocker.step === position ? blocker.text : []));
   const mark = step.marks[host];
   const score = step.scores[host];
   if (mark === Mark.Rejected) {
     return {
       children: '✕',
-      title: ['Rejected', ...(step.reasons.get(host) ?? [])].join('\n'),
+      title: ['Rejected', ...(step.reasons.get(host) ?? []), ...blockers].join('\n'),
       className: 'bg-bad-soft font-bold text-bad',
     };
   }
+  if (blockers.length > 0)
+    return { children: '(✕)', title: ['Would reject it too', ...blockers].join('\n'), className: 'text-bad' };
   if (mark === Mark.NotShown) return { children: '–', title: 'Never shown to this step', className: 'text-muted' };
-  if (mark === Mark.Passed || !scoring)
+  if (mark === Mark.Passed || !scoring[position])
     return { children: '✓', title: 'Passed, with nothing added', className: 'text-muted' };
 
   const raw = step.activations ? `\nRaw activation: ${step.activations[host]}` : '';
   const title = `${Number.isNaN(score) ? 'Not recorded' : score}${raw}`;
   if (!counts) return { children: `(${shown(score, formatDelta)})`, title, className: 'text-muted' };
-  const shade = (Math.abs(score) / largest) * DEEPEST_SHADE || 0;
+  const shade = (Math.abs(score) / largestScore) * DEEPEST_SHADE || 0;
   const background = `color-mix(in srgb, var(--color-${score > 0 ? 'good' : 'series-1'}) ${shade.toFixed(1)}%, transparent)`;
   return { children: shown(score, formatDelta), title, style: { background } };
 }

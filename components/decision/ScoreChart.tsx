@@ -2,7 +2,7 @@ import { useMemo, type ReactNode } from 'react';
 import { CartesianGrid, Line, LineChart, Tooltip, XAxis, YAxis, type DotItemDotProps } from 'recharts';
 import { scoreTrail } from '@/lib/explain/hostFacts';
 import { SURVIVED } from '@/lib/explain/types';
-import { formatScore } from '@/lib/explain/words';
+import { scoreFormats } from '@/lib/explain/words';
 import { Card } from '../ui/Card';
 import { AXIS, TOOLTIP } from '../ui/chartStyle';
 import { Name } from '../ui/Name';
@@ -10,6 +10,7 @@ import { FaintLines } from './FaintLines';
 import type { Explained, Featured } from './featured';
 import { HostMark, shapeOf } from './HostMark';
 import { extentOf, roundTicks } from './scale';
+import { shownSteps } from './shownSteps';
 import { EdgeName, StepName } from './StepName';
 
 /** How much of a name fits on a line in a narrow window. */
@@ -38,7 +39,11 @@ export function ScoreChart({ decision, explanation, featured }: Explained & { fe
     explanation.removedBy[host] === SURVIVED ? null : Math.max(explanation.removedBy[host] + 1, 0);
 
   const trails = featured.map(({ host }) => scoreTrail(decision, explanation, host));
-  const data = Array.from({ length: steps.length + 1 }, (_, stage) => ({
+  const stages = useMemo(
+    () => [0, ...shownSteps({ decision, explanation }).map((step) => step + 1)],
+    [decision, explanation],
+  );
+  const data = stages.map((stage) => ({
     stage,
     scores: featured
       .map(({ host }, line) => trails[line][stage === removedAt(host) ? Math.max(stage - 1, 0) : stage])
@@ -49,7 +54,7 @@ export function ScoreChart({ decision, explanation, featured }: Explained & { fe
     function Dot({ cx, cy, index }: DotItemDotProps): ReactNode {
       if (!Number.isFinite(cx)) return null;
       const place = `translate(${cx} ${cy})`;
-      if (index === removedAt(each.host))
+      if (stages[index] === removedAt(each.host))
         return <path transform={place} d="M-5-5l10 10m0-10l-10 10" stroke={each.color} strokeWidth={2.5} />;
       return <path transform={place} d={shapeOf(each)} fill={each.color} stroke="var(--color-surface)" />;
     };
@@ -77,7 +82,13 @@ export function ScoreChart({ decision, explanation, featured }: Explained & { fe
         </ol>
         <div className="relative">
           <div className="absolute" style={{ top: AXIS_HEIGHT, left: SIDE, right: SIDE }}>
-            <FaintLines decision={decision} explanation={explanation} domain={domain} rowHeight={rowHeight} />
+            <FaintLines
+              decision={decision}
+              explanation={explanation}
+              stages={stages}
+              domain={domain}
+              rowHeight={rowHeight}
+            />
           </div>
           <LineChart
             responsive
@@ -107,7 +118,7 @@ export function ScoreChart({ decision, explanation, featured }: Explained & { fe
             <Tooltip
               {...TOOLTIP}
               itemSorter={({ value }) => -Number(value)}
-              formatter={(score) => formatScore(Number(score), 3)}
+              formatter={(score) => scoreFormats(decision).formatScore(Number(score), 3)}
               labelFormatter={(stage) => (Number(stage) === 0 ? 'Input' : `After ${steps[Number(stage) - 1]?.name}`)}
             />
             {featured.map((each, line) => (

@@ -5,6 +5,7 @@ import { comparePath, hostPath, subjectPath } from '@/lib/api/paths';
 import { classifyOutcome } from '@/lib/decision/outcome';
 import type { Summary } from '@/lib/decision/summary';
 import { CERTAINTY_GAPS } from '@/lib/explain/certainty';
+import { describeAttempts } from '@/lib/explain/describeReplay';
 import { stepLabel } from '@/lib/explain/hostFacts';
 import { CERTAINTY_LABELS, outcomeLabel } from '@/lib/explain/labels';
 import { counted, listOf } from '@/lib/explain/words';
@@ -16,6 +17,7 @@ import { Notice } from '../ui/Notice';
 import { OutcomeBadge } from '../ui/OutcomeBadge';
 import { Verdict } from '../ui/Verdict';
 import type { Explained } from './featured';
+import { AgreementBadge } from './ReplayCard';
 
 const EDGES = { placed: 'border-l-good', failed: 'border-l-bad', other: 'border-l-faint' };
 const CERTAINTY_RULE = `The lead over the runner-up is clear from ${CERTAINTY_GAPS.high}, fair from ${CERTAINTY_GAPS.medium}, and a close call below that.`;
@@ -23,6 +25,8 @@ const CERTAINTY_RULE = `The lead over the runner-up is clear from ${CERTAINTY_GA
 export function VerdictCard({ summary, explained }: { summary: Summary; explained?: Explained }): ReactNode {
   const { outcome, certainty, tied, winner, warnings } = summary;
   const kind = classifyOutcome(outcome);
+  // The rule for a clear lead is made for scores near 1, and would call a lead of one point in 800 clear.
+  const inPoints = explained ? explained.decision.scale === 'points' : summary.subject.kind === 'pod';
   return (
     <section
       aria-label="Verdict"
@@ -42,7 +46,8 @@ export function VerdictCard({ summary, explained }: { summary: Summary; explaine
       <div className="flex flex-wrap items-center gap-x-4 gap-y-2">
         <span className="flex gap-1.5">
           <OutcomeBadge {...summary} />
-          {certainty && !tied && (
+          {explained?.decision.replay && <AgreementBadge {...explained.decision.replay} />}
+          {certainty && !tied && (certainty === 'perfect' || !inPoints) && (
             <Badge
               tone={certainty === 'low' ? 'warn' : 'plain'}
               title={certainty === 'perfect' ? undefined : CERTAINTY_RULE}
@@ -51,6 +56,9 @@ export function VerdictCard({ summary, explained }: { summary: Summary; explaine
             </Badge>
           )}
         </span>
+        {explained && describeAttempts(explained.decision) && (
+          <span className="text-muted">{describeAttempts(explained.decision)}</span>
+        )}
         {kind === 'failed' && <SameFailure {...summary} />}
         {winner !== null && (
           <Link className="link wrap-anywhere" prefetch={false} href={hostPath(winner)}>

@@ -1,17 +1,20 @@
 import { Star } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { scoreTrail } from '@/lib/explain/hostFacts';
-import { counted, formatDelta, formatScore } from '@/lib/explain/words';
+import { counted, scoreFormats } from '@/lib/explain/words';
 import { Badge } from '../ui/Badge';
 import { Card } from '../ui/Card';
 import type { Explained, Featured } from './featured';
 import { HostMark } from './HostMark';
 import { extentOf, percentScale } from './scale';
+import { describeHidden, shownSteps } from './shownSteps';
 import { EdgeName, StepName } from './StepName';
 
 export function Waterfall({ decision, explanation, featured }: Explained & { featured: Featured[] }): ReactNode {
   const { stepImpacts, finalScores } = explanation;
   const winner = explanation.winner!;
+  const { formatScore, formatDelta } = scoreFormats(decision);
+  const shown = shownSteps({ decision, explanation });
   const rivals = featured
     .filter(({ host }) => host !== winner)
     .map((each) => ({ each, trail: scoreTrail(decision, explanation, each.host) }));
@@ -59,7 +62,7 @@ export function Waterfall({ decision, explanation, featured }: Explained & { fea
   return (
     <Card
       title="Step impact"
-      hint={`How ${decision.hosts[winner]} got its score.${rivals.length > 0 ? ' Marks are the other highlighted hosts.' : ''}`}
+      hint={`How ${decision.hosts[winner]} got its score.${rivals.length > 0 ? ' Marks are the other highlighted hosts.' : ''}${describeHidden({ decision, explanation }, shown)}`}
     >
       <table className="w-full text-right tabular-nums [&_:is(td,th)]:py-1 [&_:is(td,th):not(:first-child)]:pl-2.5">
         <thead className="column-title border-b *:*:font-medium">
@@ -73,26 +76,28 @@ export function Waterfall({ decision, explanation, featured }: Explained & { fea
         </thead>
         <tbody>
           {edge('Input', decision.input[winner], 0)}
-          {stepImpacts.map(({ scoreBefore, scoreAfter, scoreDelta }, step) => (
-            <tr key={step}>
-              <th scope="row">
-                <StepName steps={decision.steps} position={step} />
-              </th>
-              {bar(
-                scoreBefore,
-                scoreAfter,
-                scoreDelta > 0 ? 'bg-good' : scoreDelta < 0 ? 'bg-bad' : 'bg-faint',
-                step + 1,
-              )}
-              <td className={scoreDelta > 0 ? 'text-good' : scoreDelta < 0 ? 'text-bad' : 'text-muted'}>
-                {formatDelta(scoreDelta)}
-              </td>
-              <td className={scoreDelta === 0 ? 'text-muted' : undefined}>{formatScore(scoreAfter)}</td>
-              <td>
-                <Effects decision={decision} explanation={explanation} step={step} />
-              </td>
-            </tr>
-          ))}
+          {shown
+            .map((step) => ({ step, ...stepImpacts[step] }))
+            .map(({ step, scoreBefore, scoreAfter, scoreDelta }) => (
+              <tr key={step}>
+                <th scope="row">
+                  <StepName steps={decision.steps} position={step} />
+                </th>
+                {bar(
+                  scoreBefore,
+                  scoreAfter,
+                  scoreDelta > 0 ? 'bg-good' : scoreDelta < 0 ? 'bg-bad' : 'bg-faint',
+                  step + 1,
+                )}
+                <td className={scoreDelta > 0 ? 'text-good' : scoreDelta < 0 ? 'text-bad' : 'text-muted'}>
+                  {formatDelta(scoreDelta)}
+                </td>
+                <td className={scoreDelta === 0 ? 'text-muted' : undefined}>{formatScore(scoreAfter)}</td>
+                <td>
+                  <Effects decision={decision} explanation={explanation} step={step} />
+                </td>
+              </tr>
+            ))}
           {edge('Final', finalScores[winner], stepImpacts.length)}
         </tbody>
       </table>

@@ -2,11 +2,11 @@ import { ChevronRight } from 'lucide-react';
 import Link from 'next/link';
 import { memo, useMemo, useState, type ReactNode } from 'react';
 import { pipelinePath, withQuery } from '@/lib/api/paths';
-import { rankSurvivors, stepLabel } from '@/lib/explain/hostFacts';
+import { isUnscored, rankSurvivors, stepLabel } from '@/lib/explain/hostFacts';
 import { isWeigher, toQuery, weightOf, type Changes } from '@/lib/explain/whatIf/changes';
 import { rangeInWhichFirst, type TippingPoint } from '@/lib/explain/whatIf/tippingPoints';
 import type { Hypothesis } from '@/lib/explain/whatIf/whatIf';
-import { formatMultiplier, formatScore } from '@/lib/explain/words';
+import { formatMultiplier, NOT_SCORED, scoreFormats } from '@/lib/explain/words';
 import { Name } from '../ui/Name';
 import type { Explained } from './featured';
 import { StepSwitch, WeightInput } from './StepControls';
@@ -133,7 +133,11 @@ function Ranking({ shown, recorded }: { shown: Explained; recorded: Explained })
       <thead className="column-title border-b *:*:font-medium">
         <tr>
           <th colSpan={2} className={`text-left ${hypothetical ? 'text-series-2' : ''}`}>
-            {hypothetical ? 'Hypothetical ranking' : 'Recorded ranking'}
+            {hypothetical
+              ? 'Hypothetical ranking'
+              : recorded.decision.evidence === 'replayed'
+                ? 'Replayed ranking'
+                : 'Recorded ranking'}
           </th>
           <th>Score</th>
           {hypothetical && <th>Was</th>}
@@ -153,7 +157,13 @@ function Ranking({ shown, recorded }: { shown: Explained; recorded: Explained })
             <th scope="row" className="text-left font-normal">
               <Name>{hosts[host]}</Name>
             </th>
-            <td>{ranks(host) ? formatScore(shown.explanation.finalScores[host]) : 'not known'}</td>
+            <td>
+              {isUnscored(shown.decision, shown.explanation)
+                ? NOT_SCORED
+                : ranks(host)
+                  ? scoreFormats(shown.decision).formatScore(shown.explanation.finalScores[host])
+                  : 'not known'}
+            </td>
             {hypothetical && (
               <td className="text-muted">{before.includes(host) ? `#${before.indexOf(host) + 1}` : 'rejected'}</td>
             )}

@@ -2,8 +2,9 @@ import { FlaskConical, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Changes } from '@/lib/explain/whatIf/changes';
 import { remedyFor } from '@/lib/explain/whatIf/tippingPoints';
-import type { WhyNot } from '@/lib/explain/whyNot';
+import { IN_FULL, type WhyNot } from '@/lib/explain/whyNot';
 import { HypotheticalTag } from '../ui/Card';
+import { BlockerList } from './BlockerList';
 import type { Explained } from './featured';
 import { HostPicker } from './HostPicker';
 import { HostStatusBadge } from './HostStatusBadge';
@@ -17,9 +18,10 @@ interface Props extends Explained {
 }
 
 export function WhyNotPanel({ answer, ask, tryOut, ...explained }: Props): ReactNode {
-  const { hosts, steps } = explained.decision;
+  const { hosts, steps, scale } = explained.decision;
   const { winner, runnerUp } = explained.explanation;
-  const described = answer?.rejections.filter(({ step }) => steps[step].description !== null) ?? [];
+  const described =
+    answer?.rejections.filter(({ step }) => steps[step].description !== null && answer.blockers.length === 0) ?? [];
   const remedy = answer && tryOut && remedyFor(explained.decision, explained.explanation, answer);
   const rival = answer?.status === 'chosen' && runnerUp !== null ? hosts[runnerUp] : answer?.host;
 
@@ -30,7 +32,7 @@ export function WhyNotPanel({ answer, ask, tryOut, ...explained }: Props): React
         <p aria-live="polite" className="min-w-0 flex-1 basis-96 pt-1.5 text-[0.875rem] wrap-anywhere">
           {answer ? (
             <>
-              <HypotheticalTag /> <HostStatusBadge status={answer.status} /> {answer.answer}
+              <HypotheticalTag /> <HostStatusBadge status={answer.status} /> {answer.answer.split(IN_FULL)[0]}
             </>
           ) : (
             <span className="text-sm text-muted">
@@ -44,6 +46,9 @@ export function WhyNotPanel({ answer, ask, tryOut, ...explained }: Props): React
           </button>
         )}
       </div>
+      {answer?.status === 'rejected' && answer.blockers.length > 0 && (
+        <BlockerList blockers={answer.blockers} steps={steps} />
+      )}
       {remedy && (
         <p className="flex flex-wrap items-center gap-x-3 wrap-anywhere">
           {remedy.text}
@@ -62,7 +67,7 @@ export function WhyNotPanel({ answer, ask, tryOut, ...explained }: Props): React
         </div>
       ))}
       {answer && answer.parts.length > 0 && (
-        <LeadTable steps={steps} parts={answer.parts} leader={hosts[winner!]} trailer={rival!} />
+        <LeadTable steps={steps} scale={scale} parts={answer.parts} leader={hosts[winner!]} trailer={rival!} />
       )}
     </section>
   );

@@ -23,10 +23,19 @@ export function lastSyncOf(sources: SourceStatus[]): string | null {
   );
 }
 
-/** A cluster runs one generation of a scheduler, so a missing CRD is only a problem when all are missing. */
+/**
+ * The sources whose faults every page must own up to. A cluster runs one generation of Cortex, or none, and a role that
+ * was made for Cortex alone has no rights to Pods. Neither is a problem while something else can give decisions.
+ */
 export function sourcesThatMatter(sources: SourceStatus[]): SourceStatus[] {
-  const present = sources.filter(({ state }) => state !== 'missing');
-  return present.length > 0 ? present : sources;
+  const isCortex = ({ role }: SourceStatus): boolean => role === 'decisions' || role === 'configuration';
+  const hasCortex = sources.some((source) => isCortex(source) && source.state !== 'missing');
+  const hasPods = sources.some(({ resource, state }) => resource === 'pods' && state !== 'forbidden');
+  return sources.filter((source) => {
+    if (source.state === 'missing') return !hasCortex && !hasPods;
+    if (source.role === 'context') return source.state !== 'forbidden' && hasPods;
+    return isCortex(source) || hasPods || (!hasCortex && source.state === 'forbidden');
+  });
 }
 
 /** Sources in the same state count once, so that an unreachable server is one message and not one a kind. */

@@ -26,11 +26,11 @@ export function ClusterCard(): ReactNode {
       <ul className="divide-y">
         {sources.map((source) => {
           const { resource, state, lastSync, message, fix, warnings } = source;
-          const matters = needed.includes(source);
+          const matters = state !== 'missing' || needed.includes(source);
           return (
             <li key={resource} className="flex flex-wrap items-center gap-x-3 gap-y-1 px-4 py-2.5">
               <Name>{resource}</Name>
-              <Badge tone={matters ? SOURCE_STATES[state].tone : 'plain'}>
+              <Badge tone={needed.includes(source) || state === 'live' ? SOURCE_STATES[state].tone : 'plain'}>
                 {matters ? SOURCE_STATES[state].label : 'not installed'}
               </Badge>
               {matters && (

@@ -1,8 +1,8 @@
 import { Fragment, type ReactNode } from 'react';
 
-/** Text that wraps at its underscores before it wraps anywhere else. */
+/** Text that wraps at its underscores and capitals before it wraps anywhere else. */
 export function Wrappable({ children }: { children: string }): ReactNode {
-  return children.split(/(?<=_)/).map((part, position) => (
+  return children.split(/(?<=_)|(?<=[a-z])(?=[A-Z])/).map((part, position) => (
     <Fragment key={position}>
       {position > 0 && <wbr />}
       {part}

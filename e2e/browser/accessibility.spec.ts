@@ -14,7 +14,10 @@ for (const [colorScheme, width] of [
     test.slow();
     const server = await serve(['--demo']);
     const [placed] = (await server.get('/decisions?outcome=placed&event=live-migration&evidence=recorded')).items;
-    const [failed] = (await server.get('/decisions?outcome=no-host')).items;
+    const [failed] = (await server.get('/decisions?outcome=no-host&kind=vm')).items;
+    const [pending, bound] = await Promise.all(
+      ['shop/cache-4', 'shop/checkout-7'].map(async (pod) => (await server.get(`/decisions?subject=${pod}`)).items[0]),
+    );
     const paths = [
       '/',
       '/?q=nothing-has-this&from=now-3h',
@@ -27,6 +30,10 @@ for (const [colorScheme, width] of [
       `/compare?after=${failed.id}`,
       `/hosts/${placed.winner}`,
       `/pipelines/${placed.pipeline}`,
+      `/decisions/${pending.id}?host=gpu-b1`,
+      `/decisions/${bound.id}?weight=NodeResourcesFit=5`,
+      `/compare?before=${bound.id}&after=${pending.id}`,
+      '/pipelines/default-scheduler',
       '/pipelines',
       '/failures',
       '/sources',

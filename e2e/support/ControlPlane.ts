@@ -1,19 +1,22 @@
 import { execFile, spawn, type ChildProcess } from 'node:child_process';
 import { generateKeyPairSync, randomUUID } from 'node:crypto';
-import { writeFileSync } from 'node:fs';
+import { openSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import getPort from 'get-port';
+import { ApiClient, type ApiRequest } from '../../lib/cluster/ApiClient';
 import { findProgram } from '../../scripts/programs.js';
 import { stopProcess } from './whyhere';
 
 type User = 'admin' | 'reader';
 
-/** Real etcd and kube-apiserver on loopback. `reader` starts with no rights. */
+/** Real etcd, kube-apiserver and, if asked for, kube-scheduler on loopback. `reader` starts with no rights. */
 export class ControlPlane {
   private etcd?: ChildProcess;
   private apiServer?: ChildProcess;
+  private scheduler?: ChildProcess;
+  private client?: ApiClient;
   private ports = { client: 0, peer: 0, api: 0 };
   private readonly tokens = { admin: randomUUID(), reader: randomUUID() };
 
@@ -74,6 +77,8 @@ export class ControlPlane {
       'cert-dir': 'certs',
       'endpoint-reconciler-type': 'none',
       'service-cluster-ip-range': '10.96.0.0/16',
+      // No kubelet or controller runs here to make a node ready, or to give a namespace its account.
+      'disable-admission-plugins': 'TaintNodesByCondition,ServiceAccount',
       'token-auth-file': 'users.csv',
       'authorization-mode': 'RBAC',
       'service-account-issuer': `https://127.0.0.1:${this.ports.api}`,
@@ -94,7 +99,34 @@ export class ControlPlane {
     if (this.apiServer) await stopProcess(this.apiServer, 'SIGKILL');
   }
 
+  /** Resolves once it is scheduling. Its configuration and its JSON log are files in the folder. */
+  async startScheduler(settings: object = {}, verbosity = 3): Promise<{ configuration: string; log: string }> {
+    const [configuration, log] = ['scheduler.json', 'scheduler.log'].map((name) => join(this.folder, name));
+    const required = {
+      apiVersion: 'kubescheduler.config.k8s.io/v1',
+      kind: 'KubeSchedulerConfiguration',
+      leaderElection: { leaderElect: false },
+      clientConnection: { kubeconfig: this.kubeconfig(), qps: 500, burst: 500 },
+    };
+    writeFileSync(configuration, JSON.stringify({ ...required, ...settings }));
+    const flags = { config: configuration, 'secure-port': 0, 'logging-format': 'json', v: verbosity };
+    this.scheduler = this.launch('kube-scheduler', flags, openSync(log, 'w'));
+    while (!readFileSync(log, 'utf8').includes('Handlers synced')) {
+      if (this.scheduler.exitCode !== null)
+        throw new Error(`kube-scheduler ended: ${readFileSync(log, 'utf8').slice(-2000)}`);
+      await sleep(200);
+    }
+    return { configuration, log };
+  }
+
+  /** Many times quicker than starting kubectl. */
+  async call<T>(method: ApiRequest['method'], path: string, body?: object): Promise<T> {
+    this.client ??= await ApiClient.connect({ kubeconfigs: [this.kubeconfig()] });
+    return this.client.json({ method, path, body, signal: new AbortController().signal });
+  }
+
   async stop(): Promise<void> {
+    if (this.scheduler) await stopProcess(this.scheduler, 'SIGKILL');
     await this.stopApiServer();
     if (this.etcd) await stopProcess(this.etcd, 'SIGKILL');
   }
@@ -139,8 +171,8 @@ export class ControlPlane {
     await this.kubectl(['wait', '--for=condition=Established', 'crd', '--all']);
   }
 
-  private launch(program: string, flags: Record<string, string | number | boolean>): ChildProcess {
+  private launch(program: string, flags: Record<string, string | number | boolean>, log?: number): ChildProcess {
     const args = Object.entries(flags).map(([name, value]) => `--${name}=${value}`);
-    return spawn(findProgram(program)!, args, { cwd: this.folder, stdio: 'ignore' });
+    return spawn(findProgram(program)!, args, { cwd: this.folder, stdio: ['ignore', 'ignore', log ?? 'ignore'] });
   }
 }

@@ -9,7 +9,7 @@ import { loadKubeconfig, requireCluster, type ClusterChoice } from './kubeconfig
 export interface ApiRequest {
   path: string;
   query?: Record<string, string | number | boolean | undefined>;
-  method?: 'GET' | 'PUT' | 'DELETE';
+  method?: 'GET' | 'POST' | 'PUT' | 'DELETE';
   body?: object;
   accept?: string;
   /** The longest silence before the connection is given up for dead. */

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { hostMapSchema } from './HostColumns';
 import { ID_PATTERN } from './id';
 import { CERTAINTIES, ERROR_KINDS, EVIDENCE, NOT_RUN_CAUSES, STEP_KINDS } from './model';
-import { replaySchemaOf } from './replay';
+import { replaySchema } from './replay';
 import { timeSchema } from './time';
 
 export const EXPORT_FORMAT = 'whyhere/v1';
@@ -114,7 +114,7 @@ export const exportedDecisionSchema = z.object({
   attempts: count.optional().describe('Retries with one result are one decision. It was tried at least this often.'),
   scale: z.literal('points').optional().describe('Scores are whole points, from 0 to 100 before the multiplier.'),
   whyNotAttempted: z.string().optional(),
-  replay: replaySchemaOf(z.string()).optional(),
+  replay: replaySchema.optional(),
   explanation: explanationSchema.partial().nullish(),
 });
 

@@ -11,8 +11,9 @@ it('is seeded, reads without a warning, and has ties, failures, a loop and a hot
   expect([...generateDemo(NOW)].join('') === text).toBe(true);
   const { warningCount, ...read } = await readText(text);
   const decisions = resolveAll(read).sort((a, b) => Date.parse(a.requestedAt) - Date.parse(b.requestedAt));
-  expect(new Set(decisions.map(({ evidence }) => evidence))).toEqual(new Set(['recorded', 'summary']));
+  expect(new Set(decisions.map(({ evidence }) => evidence))).toEqual(new Set(['recorded', 'summary', 'replayed']));
   expect(decisions.flatMap(({ warnings }) => warnings)).toEqual([]);
+  expect(decisions.filter(({ replay }) => replay?.fixes.length).length).toBeGreaterThan(2);
   expect(warningCount).toBe(0);
 
   const attempts = decisions.map((decision) => {

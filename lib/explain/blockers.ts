@@ -1,8 +1,20 @@
 import { Mark, type Decision } from '../decision/model';
+import type { Replay } from '../decision/replay';
+
+type Blockers = { step: number; text: string }[];
+
+const indexes = new WeakMap<Replay, Blockers[]>();
 
 /** Everything that rules a host out. Only a replay knows more than the reasons that the scheduler reported. */
-export function blockersOf({ replay }: Decision, host: number): { step: number; text: string }[] {
-  return (replay?.blockers ?? []).flatMap(({ step, text, hosts }) => (hosts.includes(host) ? { step, text } : []));
+export function blockersOf({ replay }: Decision, host: number): Blockers {
+  if (!replay) return [];
+  if (!indexes.has(replay)) {
+    const byHost: Blockers[] = [];
+    for (const { step, text, hosts } of replay.blockers)
+      for (const each of hosts) (byHost[each] ??= []).push({ step, text });
+    indexes.set(replay, byHost);
+  }
+  return indexes.get(replay)![host] ?? [];
 }
 
 const completed = new WeakMap<Decision, Decision>();

@@ -17,7 +17,7 @@ export function describeState({ stateAt, basis }: Replay): string {
 
 export function describeFix({ hosts }: Decision, fix: Replay['fixes'][number]): string {
   const names = fix.hosts.map((host) => hosts[host]);
-  return `To fit ${new Intl.ListFormat('en', { type: 'disjunction' }).format(names)}, ${listOf(fix.changes, fix.changes.length)}.`;
+  return `To fit ${new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(names)}, ${listOf(fix.changes, fix.changes.length)}.`;
 }
 
 export function describeBlockers(decision: Decision, host: number): string {

@@ -57,7 +57,13 @@ export function splitLead({ input, steps }: Decision, leader: number, trailer: n
 }
 
 export function nameOfPart({ steps }: Decision, step: number | null): string {
-  return step === null ? 'the input' : stepLabel(steps, step);
+  return step === null ? 'the input' : stepName(steps, step);
+}
+
+/** For a sentence that already says whether the step removes or scores. */
+export function stepName(steps: Decision['steps'], position: number): string {
+  const label = stepLabel(steps, position);
+  return label.startsWith(' (step ', steps[position].name.length) ? label : steps[position].name;
 }
 
 /** A step's name. Where another shares it, what it does tells them apart or, failing that, its position. */

@@ -10,6 +10,7 @@ export function rolesOf({ steps, evidence }: Decision, findings: Findings): stri
     // A summary lists a step only when it removed hosts, which would skew every share.
     if (evidence === 'summary') return;
     roles.add(`ran:${name}`);
+    if (kind === 'filter') roles.add(`filter:${name}`);
     if (findings.removedCounts[step] > 0) roles.add(`removes:${name}`);
     if (findings.stepImpacts[step]?.promotedToFirst) roles.add(`promotes:${name}`);
     if (findings.criticalSteps.includes(step)) roles.add(`critical:${name}`);

@@ -22,6 +22,9 @@ export interface WhyNot {
   parts: LeadPart[];
 }
 
+/** Parts an answer from its blockers, which a page lists instead. */
+export const IN_FULL = ' In full: ';
+
 export function statusOfHost(decision: Decision, explanation: Explanation, host: number): HostStatus {
   const { winner, finalScores, removedBy } = explanation;
   if (host === winner) return 'chosen';
@@ -117,7 +120,7 @@ function explainRejection(decision: Decision, host: number, rejections: WhyNot['
   });
   const also = later.length > 0 ? `, and also by ${listOf(later, later.length)}` : '';
   const blockers = describeBlockers(decision, host);
-  if (blockers !== '') return `${hosts[host]} was rejected by ${first}${also}. In full: ${blockers}.`;
+  if (blockers !== '') return `${hosts[host]} was rejected by ${first}${also}.${IN_FULL}${blockers}.`;
   const unseen = steps.some(({ marks }) => marks[host] === Mark.NotShown) ? ' Later steps never saw it.' : '';
   const unexplained = rejections.every(({ reasons }) => reasons.length === 0) ? ' The reason is not recorded.' : '';
   return `${hosts[host]} was rejected by ${first}${also}.${unexplained}${unseen}`;

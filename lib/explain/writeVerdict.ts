@@ -1,6 +1,6 @@
 import type { Decision } from '../decision/model';
 import { isPlacement } from '../decision/outcome';
-import { hostsRemovedBy, stepLabel } from './hostFacts';
+import { hostsRemovedBy, stepName } from './hostFacts';
 import { SURVIVED, type Findings } from './types';
 import { counted, formatCount, listOf, scoreFormats } from './words';
 import { writeCause } from './writeCause';
@@ -23,7 +23,7 @@ function withWinner(decision: Decision, findings: Findings, winner: number): str
     const conflict =
       step < 0
         ? `it puts ${hosts[overruled!]} ahead by ${formatScore(finalScores[overruled!] - finalScores[winner])}`
-        : `${stepLabel(decision.steps, step)} rejects it there`;
+        : `${stepName(decision.steps, step)} rejects it there`;
     return `${name} was the scheduler's choice, but not the replay's: ${conflict}`;
   }
   if (overruled !== null) {
@@ -59,7 +59,7 @@ function nameRemovers({ steps, dropped }: Decision, { removedCounts }: Findings)
     .flatMap((removed, step) => (removed > 0 ? { removed, step } : []))
     .sort((a, b) => b.removed - a.removed);
   const named = removers.slice(0, removers.length > 3 ? 2 : 3);
-  const parts = named.map(({ step, removed }) => `${stepLabel(steps, step)} removed ${formatCount(removed)}`);
+  const parts = named.map(({ step, removed }) => `${stepName(steps, step)} removed ${formatCount(removed)}`);
   if (named.length < removers.length) parts.push(`${removers.length - named.length} other steps the rest`);
   if (dropped.length > 0) parts.push(`unrecorded steps removed ${formatCount(dropped.length)}`);
   return listOf(parts, parts.length);
@@ -96,5 +96,5 @@ function nameLastRemoval({ hosts, steps, offered }: Decision, findings: Findings
         ? 'the only host offered'
         : `all ${counted(removed, 'host')}`
       : `the last ${removed === 1 ? '' : `${formatCount(removed)} `}of ${counted(offered!, 'host')}`;
-  return `${stepLabel(steps, step)} removed ${share}${names.length > 0 ? ` (${listOf(names, 3, removed)})` : ''}`;
+  return `${stepName(steps, step)} removed ${share}${names.length > 0 ? ` (${listOf(names, 3, removed)})` : ''}`;
 }

@@ -95,7 +95,7 @@ export function summarisePod(pod: Pod, record: PodRecord, note?: string): Decisi
 function describeBasis({ origin }: Cluster, { state }: PodRecord, { rebuilt }: Moment): string {
   if (!rebuilt) return 'the cluster as whyhere saw it at that moment';
   const source =
-    origin === 'files' ? 'the dump, whose latest timestamp this is' : 'the cluster as whyhere later found it';
+    origin === 'files' ? 'the dump (dated by its latest timestamp)' : 'the cluster as whyhere later found it';
   return state === 'bound' ? `${source}, without this Pod and the Pods and nodes that came after it` : source;
 }
 

@@ -6,6 +6,7 @@ import { prepareFilters, type Rejection } from './runFilters';
 const NEAREST_SHOWN = 5;
 const MOST_FIXES = 3;
 const MOST_TRIED = 6;
+const MOST_ALIKE = 3;
 /** One change can uncover another blocker, as when a dropped selector brings more zones into a spread. */
 const MOST_ROUNDS = 3;
 /** What a blocker weighs when no change to a Pod or node removes it. */
@@ -15,6 +16,19 @@ function costOf({ objections }: Rejection): number {
   let cost = 0;
   for (const { blocker } of objections) cost += blocker.cost ?? UNFIXABLE;
   return cost;
+}
+
+/** The first few, but not all blocked by the same filters: a hundred like nodes would crowd out every other way. */
+function varied(order: number[], rejections: Rejection[]): number[] {
+  const alike = new Map<string, number>();
+  const chosen = new Set<number>();
+  for (const host of order) {
+    const filters = rejections[host].objections.map(({ step }) => step).join();
+    alike.set(filters, (alike.get(filters) ?? 0) + 1);
+    if (alike.get(filters)! <= MOST_ALIKE && chosen.add(host).size === MOST_TRIED) break;
+  }
+  for (const host of order.slice(0, MOST_TRIED)) if (chosen.size < MOST_TRIED) chosen.add(host);
+  return [...chosen];
 }
 
 /** Replays the filters on one node with the changes made. The cluster is left as it was. */
@@ -52,9 +66,10 @@ function changesThatFit(attempt: Attempt, position: number, rejection: Rejection
 /** For a Pod that every host rejects: the hosts with the least in the way, and changes that were seen to let it fit. */
 export function findFixes(attempt: Attempt, rejections: Rejection[]): Pick<Replay, 'nearest' | 'fixes'> {
   const costs = rejections.map(costOf);
-  const order = Array.from(costs.keys()).sort((a, b) => costs[a] - costs[b] || a - b);
+  const cheapestFirst = (a: number, b: number): number => costs[a] - costs[b] || a - b;
+  const order = varied([...costs.keys()].sort(cheapestFirst), rejections).sort(cheapestFirst);
   const fixes = new Map<string, Replay['fixes'][number]>();
-  for (const position of order.slice(0, MOST_TRIED)) {
+  for (const position of order) {
     const changes = changesThatFit(attempt, position, rejections[position]);
     if (!changes) continue;
     const same = fixes.get(changes.join('\n'));

@@ -1,4 +1,5 @@
 import type { Decision } from '../../decision/model';
+import { isUnscored } from '../hostFacts';
 import { eventLabel, multiplierLabel, subjectLabel } from '../labels';
 import { NOT_RECORDED } from '../words';
 import type { Side } from './stages';
@@ -31,6 +32,10 @@ function listsItsSteps({ decision: { evidence, steps, dropped }, explanation: { 
   return evidence !== 'summary' && (steps.length > 0 || (winner !== null && splitKnown && dropped.length === 0));
 }
 
+function hadNothingToWeigh({ decision, explanation }: Side): boolean {
+  return explanation.survivorCount === 0 || isUnscored(decision, explanation);
+}
+
 export function comparePipelines(both: Side[], pairs: (number | null)[][]): Difference[] {
   const sides = both.map(({ decision }) => decision);
   const rows: Parameters<typeof differences>[0] = [
@@ -41,7 +46,7 @@ export function comparePipelines(both: Side[], pairs: (number | null)[][]): Diff
     const [before, after] = pair.map((position, side) => (position === null ? null : sides[side].steps[position]));
     const { name } = (before ?? after)!;
     // A weigher that had no host to weigh was not taken out of the pipeline.
-    const idle = both[before ? 1 : 0].explanation.survivorCount === 0 && (before ?? after)!.kind !== 'filter';
+    const idle = hadNothingToWeigh(both[before ? 1 : 0]) && (before ?? after)!.kind !== 'filter';
     if (!before || !after) {
       if (!idle) rows.push([name, before ? 'ran' : 'did not run', after ? 'ran' : 'did not run']);
       continue;

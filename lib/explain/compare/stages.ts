@@ -22,8 +22,9 @@ export interface Stage {
 /** Pairs steps by name, in the later decision's order. The earlier one's own steps follow their predecessors. */
 export function alignSteps(before: Step[], after: Step[]): (number | null)[][] {
   const unpaired = new Set(before.keys());
-  const pairs = after.map(({ name }, position): (number | null)[] => {
-    const twin = [...unpaired].find((at) => before[at].name === name) ?? null;
+  const pairs = after.map(({ name, kind }, position): (number | null)[] => {
+    const namesakes = [...unpaired].filter((at) => before[at].name === name);
+    const twin = namesakes.find((at) => before[at].kind === kind) ?? namesakes.at(0) ?? null;
     if (twin !== null) unpaired.delete(twin);
     return [twin, position];
   });

@@ -74,6 +74,12 @@ export async function getPipeline({ db, params: { name }, request }: Call<{ name
       role.startsWith('weight:') ? [parseWeight(role.slice('weight:'.length)) ?? ['', 0]] : [],
     ),
   );
+  // A scorer of kube-scheduler's runs only for the Pods that it applies to, so the latest decision may lack it.
+  const earlierWeights = new Map(
+    withPrefix(days, 'weight:')
+      .sort((a, b) => a.last - b.last)
+      .map(({ rest }) => parseWeight(rest) ?? ['', 0]),
+  );
   const configured = versions.at(-1)?.steps ?? [];
 
   const steps = [
@@ -84,8 +90,12 @@ export async function getPipeline({ db, params: { name }, request }: Call<{ name
     return {
       name: step,
       description: setting?.description ?? null,
-      weight: setting?.multiplier ?? latestWeights.get(step) ?? null,
-      isFilter: setting?.kind === 'filter',
+      weight: setting?.multiplier ?? latestWeights.get(step) ?? earlierWeights.get(step) ?? null,
+      isFilter: setting
+        ? setting.kind === 'filter'
+        : days.some(({ role }) => role === `filter:${step}`) &&
+          !earlierWeights.has(step) &&
+          !counts.has(`promotes:${step}`),
       ran: count('ran'),
       removes: count('removes'),
       promotes: count('promotes'),

@@ -1,0 +1,15 @@
+import type { Explained } from './featured';
+
+/** kube-scheduler has a dozen filters, most of them idle for any one Pod. As rows or columns they would bury the scores. */
+export function shownSteps({ decision: { steps, scale, replay }, explanation }: Explained): number[] {
+  const objecting = new Set(replay?.blockers.map(({ step }) => step));
+  return [...steps.keys()].filter(
+    (step) =>
+      scale !== 'points' || steps[step].kind !== 'filter' || explanation.removedCounts[step] > 0 || objecting.has(step),
+  );
+}
+
+export function describeHidden({ decision }: Explained, shown: number[]): string {
+  const hidden = decision.steps.length - shown.length;
+  return hidden === 0 ? '' : ` ${hidden === 1 ? 'One idle filter is' : `${hidden} idle filters are`} left out.`;
+}

@@ -1,0 +1,168 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { node, pod } from '../../lib/testing/kube';
+import { NAMESPACES, PROFILES, RandomCluster } from '../support/randomCluster';
+import { expect, open, rowsOf, test, verdictOf } from '../support/test';
+import { whyhere } from '../support/whyhere';
+
+const namespace = (name) => ({ apiVersion: 'v1', kind: 'Namespace', metadata: { name } });
+const stateOf = async (server, resource) =>
+  (await server.get('/status')).sources.find((each) => each.resource === resource).state;
+
+test('a Pod that lands and one that cannot are both explained, in agreement with the scheduler', async ({
+  page,
+  cluster,
+  serve,
+  folder,
+}) => {
+  test.slow();
+  const taints = [{ key: 'dedicated', value: 'gpu', effect: 'NoSchedule' }];
+  await cluster.apply(
+    namespace('shop'),
+    node('small', {}, { cpu: '2' }),
+    node('large'),
+    node('gpu', {}, { cpu: '5' }, { taints }),
+  );
+  await cluster.startScheduler();
+  await cluster.apply(pod('early-0', { cpu: '500m' }, { nodeSelector: { 'kubernetes.io/hostname': 'small' } }));
+  await cluster.kubectl(['wait', '--for=condition=PodScheduled', '-n', 'shop', 'pod/early-0']);
+  await cluster.kubectl(['create', 'clusterrole', 'least', '--verb=list,watch', '--resource=pods,nodes,events']);
+  await cluster.kubectl(['create', 'clusterrolebinding', 'least', '--clusterrole=least', '--user=reader']);
+  const server = await serve(['--kubeconfig', cluster.kubeconfig('reader')]);
+  await open(page, server.url);
+  await expect(page.getByRole('banner')).toContainText(/live\s*synced/);
+  await expect(page.getByRole('banner')).not.toContainText(/CRD|rights/);
+  await expect(rowsOf(page)).toHaveText([/small ranked first as the only candidate.*shop\/early-0/]);
+
+  const withSecret = pod('web-0', { cpu: '1', memory: '1Gi' });
+  withSecret.spec.containers[0].env = [{ name: 'PASSWORD', value: 'hunter2' }];
+  await cluster.apply(withSecret);
+  await rowsOf(page).filter({ hasText: 'shop/web-0' }).click();
+  await expect(verdictOf(page)).toContainText(/large ranked first by \d+ over small.*agrees with the scheduler/);
+  await expect(verdictOf(page)).toContainText('whyhere has no right to read Service objects');
+  await expect(page.getByRole('region', { name: 'Replay and record' })).toContainText(
+    'as whyhere saw it at that moment',
+  );
+
+  await cluster.apply(pod('report-0', { cpu: '4' }));
+  await expect.poll(async () => (await server.get('/decisions?subject=shop/report-0')).items).toHaveLength(1);
+  await page.goto(`${server.url}/go/shop/report-0`);
+  await expect(verdictOf(page)).toContainText(/No host was left: NodeResourcesFit.*agrees with the scheduler/);
+  await expect(page.getByRole('region', { name: 'What would let it fit' })).toContainText(
+    "To fit large, lower the Pod's CPU request from 4 to 3.",
+  );
+  await expect(page.getByRole('region', { name: 'Nearest nodes' })).toContainText(/needs 4 CPU, 1.5 free/);
+  await expect(page.getByRole('region', { name: 'Replay and record' })).toContainText('0/3 nodes are available');
+  const link = page.url();
+
+  await test.step('a retry with the same result adds to the count', async () => {
+    await cluster.kubectl([
+      'patch',
+      'pod',
+      '-n',
+      'shop',
+      'report-0',
+      '--type=json',
+      '-p',
+      '[{"op":"add","path":"/spec/tolerations/-","value":{"key":"other","operator":"Exists"}}]',
+    ]);
+    await expect
+      .poll(async () => (await server.get(new URL(link).pathname)).attempts, { timeout: 30_000 })
+      .toBeGreaterThan(1);
+    expect((await server.get('/decisions?subject=shop/report-0')).items).toHaveLength(1);
+  });
+
+  await test.step('the command line replays from the cluster, under the same id', async () => {
+    const flags = ['--kubeconfig', cluster.kubeconfig(), '--database', `${folder}/none.db`];
+    const { stdout } = await whyhere(['explain', '--subject', 'shop/report-0', '-o', 'json', ...flags]);
+    expect(link).toContain(JSON.parse(stdout).decisions[0].id);
+  });
+
+  await test.step('the suggestion works on the real scheduler, and the link keeps its moment', async () => {
+    await cluster.apply(pod('report-1', { cpu: '3' }));
+    await expect
+      .poll(async () => (await server.get('/decisions?subject=shop/report-1')).items[0]?.winner)
+      .toBe('large');
+    await page.goto(link);
+    await expect(page.getByRole('region', { name: 'Nearest nodes' })).toContainText('needs 4 CPU, 3 free');
+  });
+
+  await test.step('a real cluster-info dump gives the same decisions', async () => {
+    const dump = await cluster.kubectl(['cluster-info', 'dump', '-A', '--pod-running-timeout=1s']);
+    const { stdout, status } = await whyhere(['explain', '-', '--subject', 'shop/web-0', '-o', 'json'], {
+      input: dump,
+    });
+    const [{ id, winner }] = (await server.get('/decisions?subject=shop/web-0')).items;
+    expect({ status, ...JSON.parse(stdout) }).toMatchObject({
+      status: 0,
+      decisions: [{ id, explanation: { winner } }],
+    });
+  });
+  expect(JSON.stringify(await server.get('/export'))).not.toContain('hunter2');
+});
+
+test('with rights in one namespace only, its Pods are explained and the gap is named', async ({ cluster, serve }) => {
+  await cluster.apply(
+    namespace('shop'),
+    node('only'),
+    pod('idle-0'),
+    pod('other-0', {}, {}, { metadata: { namespace: 'default' } }),
+  );
+  await cluster.kubectl(['create', 'clusterrole', 'nodes', '--verb=list,watch', '--resource=nodes']);
+  await cluster.kubectl(['create', 'clusterrolebinding', 'nodes', '--clusterrole=nodes', '--user=reader']);
+  await cluster.kubectl(['create', 'role', 'pods', '-n', 'shop', '--verb=list,watch', '--resource=pods']);
+  await cluster.kubectl(['create', 'rolebinding', 'pods', '-n', 'shop', '--role=pods', '--user=reader']);
+  const server = await serve(['--kubeconfig', cluster.kubeconfig('reader'), '--pod-namespace', 'shop']);
+  await expect
+    .poll(async () => (await server.get('/decisions')).items)
+    .toMatchObject([
+      {
+        subject: { id: 'shop/idle-0' },
+        outcome: 'would-place',
+        warnings: [expect.stringContaining("Only some namespaces' Pods")],
+      },
+    ]);
+});
+
+test('random Pods under three profiles get the same scores and reasons as from the real scheduler', async ({
+  cluster,
+  serve,
+}) => {
+  test.setTimeout(600_000);
+  const random = new RandomCluster(Number(process.env.WHYHERE_SEED ?? 1));
+  const nodes = random.nodes(14);
+  await cluster.apply(...NAMESPACES.map(namespace), ...nodes, ...random.surroundings(nodes));
+  const { configuration, log } = await cluster.startScheduler({ profiles: PROFILES }, 10);
+  const server = await serve(['--kubeconfig', cluster.kubeconfig(), '--scheduler-config', configuration]);
+  await expect.poll(() => stateOf(server, 'pods')).toBe('live');
+
+  const count = 200;
+  const bound = [];
+  for (let number = 0; number < count; number++) {
+    const made = random.pod(number);
+    const path = `/api/v1/namespaces/${made.metadata.namespace}/pods`;
+    let { spec, status } = await cluster.call('POST', path, made);
+    for (; !status.conditions; await sleep(5))
+      ({ spec, status } = await cluster.call('GET', `${path}/${made.metadata.name}`));
+    if (spec.nodeName) bound.push(`${path}/${made.metadata.name}`);
+    // A Pod left Pending would be retried among the later ones, and full nodes would score nothing.
+    const leaving = !spec.nodeName ? `${path}/${made.metadata.name}` : bound.length > 45 && bound.shift();
+    if (leaving) await cluster.call('DELETE', leaving, { gracePeriodSeconds: 0 }).then(() => sleep(30));
+  }
+
+  await expect.poll(async () => (await server.get('/status')).archive.decisions).toBeGreaterThanOrEqual(count);
+  const { decisions } = await server.get('/export');
+  expect(
+    decisions
+      .filter(({ replay }) => replay?.agreement !== 'agrees')
+      .map(({ subject, replay }) => [subject.id, replay?.comparison]),
+  ).toEqual([]);
+
+  const scoresOf = ({ subject, steps }) => [
+    subject.id,
+    Object.fromEntries(steps.flatMap(({ kind, name, scores }) => (kind === 'weigher' ? [[name, scores]] : []))),
+  ];
+  const placed = (all) => Object.fromEntries(all.filter(({ outcome }) => outcome === 'placed').map(scoresOf));
+  const logged = JSON.parse((await whyhere(['explain', log, '-o', 'json'])).stdout).decisions;
+  expect(placed(decisions)).toEqual(placed(logged));
+  expect(Object.values(placed(logged)).filter((scores) => scores.NodeResourcesFit).length).toBeGreaterThan(count / 4);
+});

@@ -1,0 +1,68 @@
+import { DAY, MINUTE, toIso } from '../decision/time';
+import { Dump } from '../formats/kube/Dump';
+import { readPod } from '../formats/kube/readPod';
+import type { KubeObject } from '../kube/resource';
+import { createAttempt } from '../replay/attempt';
+import { writeTally } from '../replay/message';
+import { largest } from '../replay/plugin';
+import { DEFAULT_SCHEDULER, defaultProfile } from '../replay/profile';
+import { runPlugins } from '../replay/runPlugins';
+import { Random } from './Random';
+import { demoNodes, WORKLOADS, type Workload } from './workloads';
+
+const BETWEEN_PODS_MS = 47 * MINUTE;
+
+function manifestOf(
+  { id, requests, spec }: Workload,
+  replica: number,
+  uid: string,
+  creationTimestamp: string,
+): KubeObject {
+  const [namespace, app] = id.split('/');
+  return {
+    apiVersion: 'v1',
+    kind: 'Pod',
+    metadata: { namespace, name: `${app}-${replica}`, labels: { app }, uid, creationTimestamp },
+    spec: { containers: [{ name: app, image: `registry.example/${app}:1`, resources: { requests } }], ...spec },
+  };
+}
+
+/** An invented Kubernetes cluster as `kubectl get` would dump it. Our own replay plays its scheduler. */
+export function* simulatePods(end: number): Generator<KubeObject> {
+  const random = new Random(34);
+  const dump = new Dump();
+  const services = WORKLOADS.filter(({ hasService }) => hasService).map(({ id }) => {
+    const [namespace, name] = id.split('/');
+    return { apiVersion: 'v1', kind: 'Service', metadata: { namespace, name }, spec: { selector: { app: name } } };
+  });
+  for (const object of [...demoNodes(toIso(end - 30 * DAY)), ...services]) {
+    dump.take(object);
+    yield object;
+  }
+
+  let time = end - WORKLOADS.reduce((pods, { replicas }) => pods + replicas, 1) * BETWEEN_PODS_MS;
+  const pending: KubeObject[] = [];
+  const schedule = (manifest: KubeObject, lastTransitionTime: string): KubeObject => {
+    const attempt = createAttempt(readPod(manifest), dump.cluster, defaultProfile(DEFAULT_SCHEDULER));
+    const { hosts, feasible, totals, tally } = runPlugins(attempt);
+    const nodeName = hosts[random.pick(feasible.filter((_, at) => totals[at] === largest(totals)))];
+    const result = nodeName
+      ? { status: 'True' }
+      : { status: 'False', reason: 'Unschedulable', message: writeTally(tally) };
+    const status = { conditions: [{ type: 'PodScheduled', lastTransitionTime, ...result }] };
+    return { ...manifest, spec: { ...(manifest.spec as object), nodeName }, status };
+  };
+  for (const workload of WORKLOADS) {
+    for (let replica = 0; replica < workload.replicas; replica++) {
+      const at = toIso((time += BETWEEN_PODS_MS));
+      const pod = schedule(manifestOf(workload, replica, random.uuid(), at), at);
+      if (readPod(pod).nodeName === null) pending.push(pod);
+      else {
+        dump.take(pod);
+        yield pod;
+      }
+    }
+  }
+  // A Pending Pod is retried as the cluster fills, so its message is of the latest state.
+  for (const pod of pending) yield schedule(pod, toIso(readPod(pod).createdAt!));
+}
