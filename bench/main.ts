@@ -10,6 +10,8 @@ import { ingest } from './ingest';
 import { log } from './log';
 import type { Benchmark } from './measure';
 import { memory } from './memory';
+import { podBurst } from './podBurst';
+import { replay } from './replay';
 import { whatIf } from './whatIf';
 
 const BENCHMARKS: Record<string, Benchmark> = {
@@ -22,6 +24,8 @@ const BENCHMARKS: Record<string, Benchmark> = {
   log,
   whatIf,
   fleet,
+  replay,
+  podBurst,
 };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);

@@ -35,44 +35,48 @@ export function Funnel({ decision, explanation, featured, ask }: Props): ReactNo
         <Bar left={1} removed={0} />
         <span className="text-right font-medium">{formatCount(offered)}</span>
       </div>
-      {reached.map((step) =>
-        removedCounts[step] === 0 ? (
-          <div key={step} className={`${ROW} text-muted`}>
-            <StepName steps={decision.steps} position={step} />
-            <span className="opacity-40">
-              <Bar left={leftAfter(step) / offered} removed={0} />
-            </span>
-            <span className="text-right">{formatCount(leftAfter(step))}</span>
-          </div>
-        ) : (
-          <details
-            key={step}
-            open={opened.includes(step)}
-            onToggle={({ currentTarget: { open } }) =>
-              setOpened((steps) => [...steps.filter((each) => each !== step), ...(open ? [step] : [])])
-            }
-            className="group"
-          >
-            <summary className={`${ROW} rounded hover:bg-raised/60`}>
+      {reached
+        .filter((step) => decision.scale !== 'points' || decision.steps[step].kind === 'filter')
+        .map((step) =>
+          removedCounts[step] === 0 ? (
+            <div key={step} className={`${ROW} text-muted`}>
               <StepName steps={decision.steps} position={step} />
-              <Bar left={leftAfter(step) / offered} removed={removedCounts[step] / offered}>
-                {featured.map((each) => removedBy[each.host] === step && <HostMark key={each.host} featured={each} />)}
-              </Bar>
-              <span className="text-right font-medium">
-                {formatCount(leftAfter(step))}
-                <span className="sr-only"> left, </span>
+              <span className="opacity-40">
+                <Bar left={leftAfter(step) / offered} removed={0} />
               </span>
-              <span className="flex items-center justify-end text-bad">
-                −{formatCount(removedCounts[step])}
-                <ChevronRight className="size-4 shrink-0 text-muted group-open:rotate-90" />
-              </span>
-            </summary>
-            {opened.includes(step) && (
-              <RemovedHosts decision={decision} explanation={explanation} featured={featured} ask={ask} step={step} />
-            )}
-          </details>
-        ),
-      )}
+              <span className="text-right">{formatCount(leftAfter(step))}</span>
+            </div>
+          ) : (
+            <details
+              key={step}
+              open={opened.includes(step)}
+              onToggle={({ currentTarget: { open } }) =>
+                setOpened((steps) => [...steps.filter((each) => each !== step), ...(open ? [step] : [])])
+              }
+              className="group"
+            >
+              <summary className={`${ROW} rounded hover:bg-raised/60`}>
+                <StepName steps={decision.steps} position={step} />
+                <Bar left={leftAfter(step) / offered} removed={removedCounts[step] / offered}>
+                  {featured.map(
+                    (each) => removedBy[each.host] === step && <HostMark key={each.host} featured={each} />,
+                  )}
+                </Bar>
+                <span className="text-right font-medium">
+                  {formatCount(leftAfter(step))}
+                  <span className="sr-only"> left, </span>
+                </span>
+                <span className="flex items-center justify-end text-bad">
+                  −{formatCount(removedCounts[step])}
+                  <ChevronRight className="size-4 shrink-0 text-muted group-open:rotate-90" />
+                </span>
+              </summary>
+              {opened.includes(step) && (
+                <RemovedHosts decision={decision} explanation={explanation} featured={featured} ask={ask} step={step} />
+              )}
+            </details>
+          ),
+        )}
       <p className="pt-2 pl-5.5 text-xs text-muted empty:hidden">
         {unreached > 0 && `No host was left for the ${unreached === 1 ? 'last step' : `last ${unreached} steps`}. `}
         {decision.dropped.length > 0 &&

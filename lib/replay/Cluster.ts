@@ -18,6 +18,8 @@ export class Cluster {
   readonly unreadable = new Map<Kind, string>();
   /** Reasons to distrust every replay, by what they are about. */
   readonly flaws = new Map<string, string>();
+  /** By each of an image's names. */
+  readonly holdingImage = new SetMap<Node>();
   private readonly objects = new Map<Kind, Map<string, Objects[Kind]>>();
   private readonly events = new SetMap<SchedulingEvent>();
   private sortedNodes: Node[] | undefined;
@@ -61,7 +63,7 @@ export class Cluster {
     return hosts;
   }
 
-  nodeOf({ nodeName }: Pod): Node | undefined {
+  nodeOf({ nodeName }: Pick<Pod, 'nodeName'>): Node | undefined {
     return this.all('Node').get(nodeName ?? '');
   }
 
@@ -76,6 +78,7 @@ export class Cluster {
 
   private index(kind: Kind, object: Objects[Kind], present: boolean): void {
     if (kind === 'Node') this.sortedNodes = undefined;
+    if (kind === 'Node') for (const name of (object as Node).images.keys()) this.holdingImage.toggle(name, object as Node, present);
     if (kind === 'Pod') this.occupants.toggle(object as Pod, present);
     if (kind === 'Event') this.events.toggle((object as SchedulingEvent).podKey, object as SchedulingEvent, present);
   }

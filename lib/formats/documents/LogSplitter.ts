@@ -35,7 +35,7 @@ export class LogSplitter {
   private unfinished = '';
 
   *push(chunk: string): Generator<Document> {
-    const lines = chunk.split('\n');
+    const lines = chunk.split(chunk.includes('\r') ? /[\r\n]/ : '\n');
     lines[0] = this.unfinished.length > LIMITS.uploadBytes ? '?' : this.unfinished + lines[0];
     this.unfinished = lines.pop()!;
     for (const line of lines) {

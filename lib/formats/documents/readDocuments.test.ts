@@ -36,10 +36,10 @@ it.each(
 
 it('counts other kinds, and a kind of the same name in another group', async () => {
   const { skipped } = await readText(
-    json([{ kind: 'Pod' }, { kind: 'Pod' }, {}, { ...resources[0], apiVersion: 'other.io/v1' }]),
+    json([{ kind: 'Secret' }, { kind: 'Secret' }, {}, { ...resources[0], apiVersion: 'other.io/v1' }]),
   );
   expect(skipped).toEqual([
-    { kind: 'Pod', count: 2 },
+    { kind: 'Secret', count: 2 },
     { kind: 'without a kind', count: 1 },
     { kind: 'SchedulingDecision', count: 1 },
   ]);

@@ -14,6 +14,14 @@ export const scalar = z.preprocess(
   z.string(),
 );
 export const text = scalar.nullish().transform((value) => value ?? '');
+/** A template often leaves a number in quotes. */
+export function whole(least = -(2 ** 31), most = 2 ** 31): z.ZodType<number> {
+  return z.preprocess(
+    (value) => (typeof value === 'string' && /^-?\d+$/.test(value) ? Number(value) : value),
+    z.int().min(least).max(most),
+  );
+}
+
 export const flag = z.boolean().nullish().transform(Boolean);
 
 export function list<T>(item: z.ZodType<T>): z.ZodType<readonly T[]> {
@@ -97,7 +105,7 @@ export const nodeTerms = caseless({ nodeSelectorTerms: list(nodeTerm) })
 export const nodeAffinity = section({
   requiredDuringSchedulingIgnoredDuringExecution: nodeTerms,
   preferredDuringSchedulingIgnoredDuringExecution: list(
-    caseless({ weight: z.int().min(0).max(100), preference: nodeTerm }).transform(({ weight, preference }) => ({
+    caseless({ weight: whole(0, 100), preference: nodeTerm }).transform(({ weight, preference }) => ({
       weight,
       term: preference,
     })),
@@ -109,8 +117,8 @@ export const nodeAffinity = section({
 
 export const spreadConstraint = caseless({
   topologyKey: z.string(),
-  maxSkew: z.int().min(1),
-  minDomains: z.int().min(1).nullish(),
+  maxSkew: whole(1),
+  minDomains: whole(1).nullish(),
   whenUnsatisfiable: oneOf(['DoNotSchedule', 'ScheduleAnyway'], 'DoNotSchedule'),
   labelSelector: selector,
   matchLabelKeys: list(z.string()),

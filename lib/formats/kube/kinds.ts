@@ -5,7 +5,7 @@ import type { Kind, Node, Objects, PodGroup, SchedulingEvent } from '../../kube/
 import { isOfType, type KubeObject, type ResourceType } from '../../kube/resource';
 import { equalities, type Selector } from '../../kube/selectors';
 import { EFFECTS } from '../../kube/taints';
-import { flag, identity, labels, list, oneOf, quantities, section, selector, text, time } from './fields';
+import { flag, identity, labels, list, oneOf, quantities, section, selector, text, time, whole } from './fields';
 import { readPod } from './readPod';
 import {
   attachmentSchema,
@@ -60,8 +60,8 @@ const eventSchema = z
     eventTime: time,
     firstTimestamp: time,
     lastTimestamp: time,
-    count: z.int().nullish(),
-    series: section({ count: z.int().nullish(), lastObservedTime: time }),
+    count: whole().nullish(),
+    series: section({ count: whole().nullish(), lastObservedTime: time }),
   })
   .transform((event): SchedulingEvent | null => {
     const about = event.regarding.kind ? event.regarding : event.involvedObject;

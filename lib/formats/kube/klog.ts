@@ -4,6 +4,7 @@ import type { LogLine } from '../Format';
 export const KLOG_LINE =
   /^\ufeff?(?:\[[^\]\n]{1,400}\] )?(?:(\d{4}-\d\d-\d\dT\S{8,30}) )?[IWEF](\d{4} \d\d:\d\d:\d\d\.\d{6}) +\d+ \S{1,200}\] /m;
 
+const COLOUR_CODE = /\x1b\[[\d;]*m/g;
 const QUOTED = String.raw`"(?:[^"\\]|\\.)*"`;
 const MESSAGE = new RegExp(`^${QUOTED}`);
 const PAIR = new RegExp(String.raw` (\w{1,40})=(${QUOTED}|-?\d+(?= |$))`, 'g');
@@ -16,7 +17,8 @@ function unquote(value: string): unknown {
 }
 
 /** Its `time` is empty unless kubectl added one: klog's own `stamp` has no year and no zone. */
-export function readKlogLine(line: string): LogLine | null {
+export function readKlogLine(pasted: string): LogLine | null {
+  const line = pasted.replace(COLOUR_CODE, '').replaceAll('\u00a0', ' ');
   const head = KLOG_LINE.exec(line);
   if (!head) return null;
   const rest = line.slice(head[0].length).trimEnd();

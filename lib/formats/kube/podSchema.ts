@@ -14,6 +14,7 @@ import {
   spreadConstraint,
   text,
   time,
+  whole,
 } from './fields';
 
 const resources = section({ requests: quantities, limits: quantities });
@@ -25,7 +26,7 @@ const containers = list(
     restartPolicy: text,
     resources,
     ports: list(
-      caseless({ containerPort: z.int().nullish(), hostPort: z.int().nullish(), hostIP: text, protocol: text }),
+      caseless({ containerPort: whole().nullish(), hostPort: whole().nullish(), hostIP: text, protocol: text }),
     ),
   }),
 );
@@ -45,9 +46,7 @@ const podTerm = caseless({
 
 const podAffinity = section({
   requiredDuringSchedulingIgnoredDuringExecution: list(podTerm),
-  preferredDuringSchedulingIgnoredDuringExecution: list(
-    caseless({ weight: z.int().min(0).max(100), podAffinityTerm: podTerm }),
-  ),
+  preferredDuringSchedulingIgnoredDuringExecution: list(caseless({ weight: whole(0, 100), podAffinityTerm: podTerm })),
 }).transform((terms) => ({
   required: terms.requiredDuringSchedulingIgnoredDuringExecution,
   preferred: terms.preferredDuringSchedulingIgnoredDuringExecution,
@@ -95,7 +94,7 @@ export const podSchema = caseless({
     overhead: quantities,
     nodeName: text,
     schedulerName: text,
-    priority: z.int().nullish(),
+    priority: whole().nullish(),
     priorityClassName: text,
     runtimeClassName: text,
     hostNetwork: flag,

@@ -4,7 +4,7 @@ import { caseless, parseRecord } from '../../decision/parseRecord';
 import type { KubeObject, ResourceType } from '../../kube/resource';
 import { PLUGINS } from '../../replay/plugins';
 import { DEFAULT_SCHEDULER, defaultProfile, STRATEGIES, type Profile } from '../../replay/profile';
-import { flag, list, nodeAffinity, oneOf, section, spreadConstraint, text } from './fields';
+import { flag, list, nodeAffinity, oneOf, section, spreadConstraint, text, whole } from './fields';
 
 export const CONFIGURATION: ResourceType = {
   kind: 'KubeSchedulerConfiguration',
@@ -16,18 +16,16 @@ export const CONFIGURATION: ResourceType = {
 /** Default plugins that neither filter nor score, or that matter only to a Pod with device claims, which says so itself. */
 const OTHER_DEFAULTS = ['SchedulingGates', 'PrioritySort', 'DynamicResources', 'DefaultPreemption', 'DefaultBinder'];
 
-const weighted = list(caseless({ name: z.string(), weight: z.int().min(0).max(1e6).nullish() }));
+const weighted = list(caseless({ name: z.string(), weight: whole(0, 1e6).nullish() }));
 const pluginSet = section({ enabled: weighted, disabled: weighted });
-const percentage = z.int().min(0).max(100).nullish();
+const percentage = whole(0, 100).nullish();
 
 const argumentsSchema = section({
   scoringStrategy: section({
     type: oneOf(STRATEGIES, 'LeastAllocated'),
     resources: weighted,
     requestedToCapacityRatio: section({
-      shape: list(
-        caseless({ utilization: z.int().min(0).max(100).default(0), score: z.int().min(0).max(10).default(0) }),
-      ),
+      shape: list(caseless({ utilization: whole(0, 100).default(0), score: whole(0, 10).default(0) })),
     }),
   }).refine(
     ({ type, requestedToCapacityRatio }) =>
@@ -39,7 +37,7 @@ const argumentsSchema = section({
   resources: weighted,
   defaultingType: oneOf(['System', 'List'], 'System'),
   defaultConstraints: list(spreadConstraint),
-  hardPodAffinityWeight: z.int().min(0).max(100).default(1),
+  hardPodAffinityWeight: whole(0, 100).default(1),
   ignorePreferredTermsOfExistingPods: flag,
   addedAffinity: nodeAffinity,
 });

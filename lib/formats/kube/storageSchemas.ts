@@ -3,7 +3,20 @@ import { caseless } from '../../decision/parseRecord';
 import { toAmount } from '../../kube/amounts';
 import type { Objects } from '../../kube/objects';
 import { parseThousandths } from '../../kube/quantity';
-import { flag, identity, labels, list, nodeTerms, quantities, scalar, section, selector, text, time } from './fields';
+import {
+  flag,
+  identity,
+  labels,
+  list,
+  nodeTerms,
+  quantities,
+  scalar,
+  section,
+  selector,
+  text,
+  time,
+  whole,
+} from './fields';
 
 const named = caseless(identity);
 const metadata = caseless({
@@ -99,7 +112,7 @@ export const storageClassSchema = caseless({
 
 export const csiNodeSchema = caseless({
   metadata: named,
-  spec: section({ drivers: list(z.object({ name: text, allocatable: section({ count: z.int().nullish() }) })) }),
+  spec: section({ drivers: list(z.object({ name: text, allocatable: section({ count: whole().nullish() }) })) }),
 }).transform(({ metadata: { name }, spec }): Objects['CSINode'] => ({
   key: name,
   limits: new Map(

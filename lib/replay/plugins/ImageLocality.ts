@@ -14,19 +14,18 @@ export const ImageLocality: Plugin = {
   scorer: {
     description: "Favours nodes that already hold the Pod's images, the more so for large and widespread ones.",
     weight: 1,
-    score({ pod, hosts }, feasible) {
-      const images = pod.images.map(withTag).map((name) => ({
-        name,
-        spread: hosts.reduce((holders, { node }) => holders + Number(node.images.has(name)), 0) / hosts.length,
-      }));
-      const most = MOST_BYTES_A_CONTAINER * Math.max(images.length, 1);
-      return feasible.map(({ node }) => {
-        const bytes = images.reduce(
-          (sum, { name, spread }) => sum + Math.trunc((node.images.get(name) ?? 0) * spread),
-          0,
-        );
-        return percent(Math.min(Math.max(bytes, LEAST_BYTES), most) - LEAST_BYTES, most - LEAST_BYTES);
-      });
+    score({ pod, hosts, cluster }, feasible) {
+      const present = hosts.length < cluster.all('Node').size ? new Set(hosts.map(({ node }) => node)) : null;
+      const bytesOn = new Map<string, number>();
+      for (const name of pod.images.map(withTag)) {
+        const holders = [...cluster.holdingImage.get(name)].filter((node) => present?.has(node) ?? true);
+        for (const { name: node, images } of holders)
+          bytesOn.set(node, (bytesOn.get(node) ?? 0) + Math.trunc(images.get(name)! * (holders.length / hosts.length)));
+      }
+      const most = MOST_BYTES_A_CONTAINER * Math.max(pod.images.length, 1);
+      return feasible.map(({ node }) =>
+        percent(Math.min(Math.max(bytesOn.get(node.name) ?? 0, LEAST_BYTES), most) - LEAST_BYTES, most - LEAST_BYTES),
+      );
     },
   },
 };

@@ -1,5 +1,6 @@
 import type { Pod, PodTerm } from '../../kube/pod';
 import { describeSelector, matches } from '../../kube/selectors';
+import type { Room } from '../Occupants';
 import {
   groupBy,
   largest,
@@ -24,10 +25,13 @@ function selects(attempt: Attempt, term: PodTerm, { labels, namespace }: Pod): b
   return matches(term.selector, labels) && covers(attempt, term, namespace);
 }
 
+function namespacesOf(attempt: Attempt, term: PodTerm): string[] {
+  return [...attempt.cluster.occupants.namespaces()].filter((namespace) => covers(attempt, term, namespace));
+}
+
 function selectedBy(attempt: Attempt, term: PodTerm): Pod[] {
-  const { occupants } = attempt.cluster;
-  return [...occupants.namespaces()].flatMap((namespace) =>
-    covers(attempt, term, namespace) ? occupants.matching(namespace, term.selector) : [],
+  return namespacesOf(attempt, term).flatMap((namespace) =>
+    attempt.cluster.occupants.matching(namespace, term.selector),
   );
 }
 
@@ -93,7 +97,7 @@ function ownAntiAffinity(attempt: Attempt): Check[] {
 
 function othersAntiAffinity(attempt: Attempt): Check[] {
   const objections: { pod: Pod; key: string }[] = [];
-  for (const pod of attempt.cluster.occupants.withAntiAffinity)
+  for (const pod of attempt.cluster.occupants.withAntiAffinity.maySelect(attempt.pod.labels))
     for (const term of pod.antiAffinity)
       if (selects(attempt, term, attempt.pod)) objections.push({ pod, key: term.topologyKey });
   return [...groupBy(objections, ({ key }) => key)].map(([key, group]) =>
@@ -109,16 +113,22 @@ function othersAntiAffinity(attempt: Attempt): Check[] {
 function gatherCredits(attempt: Attempt): Map<string, Map<string, number>> {
   const { pod, cluster, profile } = attempt;
   const credits = new Map<string, Map<string, number>>();
-  const credit = (occupant: Pod, topologyKey: string, points: number): void => {
+  const credit = (occupant: Pod | Room, topologyKey: string, points: number): void => {
     const domain = cluster.nodeOf(occupant)?.labels.get(topologyKey);
     if (domain === undefined) return;
     const domains = credits.get(topologyKey) ?? credits.set(topologyKey, new Map()).get(topologyKey)!;
     domains.set(domain, (domains.get(domain) ?? 0) + points);
   };
   if (profile.ignorePreferredTermsOfExistingPods && pod.preferredTerms.length === 0) return credits;
-  for (const term of pod.preferredTerms)
-    for (const occupant of selectedBy(attempt, term)) credit(occupant, term.topologyKey, term.weight);
-  for (const occupant of cluster.occupants.withPreferences) {
+  for (const term of pod.preferredTerms) {
+    const counts = new Map<Room, number>();
+    for (const namespace of namespacesOf(attempt, term))
+      cluster.occupants.forEachMatch(namespace, term.selector, (_, room) =>
+        counts.set(room, (counts.get(room) ?? 0) + 1),
+      );
+    for (const [room, count] of counts) credit(room, term.topologyKey, term.weight * count);
+  }
+  for (const occupant of cluster.occupants.withPreferences.maySelect(pod.labels)) {
     for (const term of occupant.preferredTerms)
       if (selects(attempt, term, pod)) credit(occupant, term.topologyKey, term.weight);
     for (const term of profile.hardPodAffinityWeight > 0 ? occupant.affinity : [])

@@ -1,0 +1,176 @@
+import { once } from 'node:events';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { createServer, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ControlPlane } from '../e2e/support/ControlPlane';
+import { Server } from '../e2e/support/whyhere';
+import type { Status } from '../lib/api/responses';
+import { Dump } from '../lib/formats/kube/Dump';
+import type { KubeObject } from '../lib/kube/resource';
+import { nodeAt, occupantAt, podAt, PODS_A_NODE, servicesFor, stored } from './largeCluster';
+import { inTurns, median, ms, percentile, residentMb, timed, type Figure } from './measure';
+import { replaying } from './replay';
+
+const BURST = 1000;
+
+async function statusOf(server: Server): Promise<{ decisions: number; live: boolean }> {
+  const { archive, sources } = await server.get<Status>('/status');
+  return {
+    decisions: archive.decisions,
+    live: sources.some(({ resource, state }) => resource === 'pods' && state === 'live'),
+  };
+}
+
+/** Reads the list page until the burst is archived, or nothing more comes. */
+async function watchBurst(server: Server, size: string, start: () => Promise<unknown>): Promise<Figure> {
+  while (!(await statusOf(server)).live) await sleep(500);
+  const page = async (): Promise<unknown> => Promise.all([(await fetch(server.url)).text(), server.get('/decisions')]);
+  const [idle] = await inTurns(5, page);
+  const { decisions: before } = await statusOf(server);
+  const [began, started] = [Date.now(), start()];
+  const times: number[] = [];
+  let [archived, movedAt] = [0, Date.now()];
+  while (archived < BURST && Date.now() - movedAt < 30_000) {
+    times.push(await timed(page));
+    await sleep(300);
+    const now = (await statusOf(server)).decisions - before;
+    if (now > archived) [archived, movedAt] = [now, Date.now()];
+  }
+  await started;
+  return {
+    work: `A burst of 1,000 Pods, ${size}`,
+    measured: `${archived} archived in ${ms(movedAt - began)}; page p95 ${ms(percentile(times, 0.95))}`,
+    baseline: `${ms(idle)}, the idle page`,
+    result: '',
+    target: 'none lost',
+    holds: archived === BURST,
+  };
+}
+
+/** Filling a real etcd with 150,000 Pods would take longer than all else, so a stand-in serves them. */
+async function onLargeCluster(folder: string, nodes = 5000): Promise<Figure[]> {
+  const services = servicesFor(nodes);
+  const lists: Record<string, [number, (number: number) => KubeObject]> = {
+    nodes: [nodes, nodeAt],
+    pods: [nodes * PODS_A_NODE, (number) => occupantAt(number, nodes)],
+    services: [services.length, (number) => services[number]],
+  };
+  let podWatch: ServerResponse | undefined;
+  const api = createServer((request, response) => {
+    const { pathname, searchParams } = new URL(request.url!, 'http://api');
+    if (pathname.includes('cortex')) return void response.writeHead(404).end('{}');
+    if (searchParams.has('watch')) {
+      if (pathname.endsWith('/pods')) podWatch = response;
+      const heartbeat = setInterval(() => response.write('\n'), 5000);
+      return void response.on('close', () => clearInterval(heartbeat)).flushHeaders();
+    }
+    const [total, make] = lists[pathname.split('/').at(-1)!] ?? [0];
+    const from = Number(searchParams.get('continue'));
+    const to = Math.min(from + Number(searchParams.get('limit')), total);
+    const items = Array.from({ length: to - from }, (_, at) => make(from + at));
+    response.end(JSON.stringify({ items, metadata: { resourceVersion: '1', continue: to < total ? String(to) : '' } }));
+  }).listen(0, '127.0.0.1');
+  await once(api, 'listening');
+  const kubeconfig = join(folder, 'stand-in.kubeconfig');
+  const clusters = [{ name: 'c', cluster: { server: `http://127.0.0.1:${(api.address() as AddressInfo).port}` } }];
+  const contexts = [{ name: 'large', context: { cluster: 'c', user: 'u' } }];
+  writeFileSync(
+    kubeconfig,
+    JSON.stringify({ clusters, contexts, users: [{ name: 'u', user: {} }], 'current-context': 'large' }),
+  );
+
+  const server = await Server.start(['--kubeconfig', kubeconfig, '--database', join(folder, 'large.db')]);
+  try {
+    const burst = await watchBurst(server, '5,000 nodes', async () => {
+      for (let number = 0; number < BURST; number++) {
+        const pod = podAt(number + 50);
+        const versions = { ADDED: null, MODIFIED: (number * 10 + 1) % nodes };
+        for (const [type, node] of Object.entries(versions))
+          podWatch!.write(`${JSON.stringify({ type, object: stored(pod, 1e6 + number, node) })}\n`);
+      }
+    });
+    const peak = Math.round(residentMb(server.process.pid!, 'VmHWM'));
+    const memory = {
+      work: 'Peak server memory, with 150,000 Pods and that burst',
+      measured: `${peak} MB`,
+      baseline: '',
+      result: '',
+      target: '< 1,500 MB',
+      holds: peak < 1500,
+    };
+    return [burst, memory];
+  } finally {
+    await server.stop();
+    api.close().closeAllConnections();
+  }
+}
+
+/** From "Attempting to schedule" to "Attempting to bind" in its log. */
+function schedulerTimes(log: string): number[] {
+  const began = new Map<string, number>();
+  const lines = readFileSync(log, 'utf8')
+    .split('\n')
+    .filter((line) => line.includes('"Attempting to '));
+  return lines.flatMap((line) => {
+    const { msg, ts, pod } = JSON.parse(line) as { msg: string; ts: number; pod?: { name: string } };
+    if (msg === 'Attempting to schedule pod') began.set(pod!.name, ts);
+    return msg === 'Attempting to bind pod to node' ? ts - began.get(pod!.name)! : [];
+  });
+}
+
+async function onRealCluster(folder: string, nodes = 500): Promise<Figure[]> {
+  const cluster = new ControlPlane(folder);
+  const dump = new Dump();
+  const create = async (plural: string, object: KubeObject): Promise<void> => {
+    const { namespace } = object.metadata as { namespace?: string };
+    dump.take(await cluster.call('POST', `/api/v1${namespace ? `/namespaces/${namespace}` : ''}/${plural}`, object));
+  };
+  let server: Server | undefined;
+  try {
+    await cluster.start();
+    for (let team = 0; team < 40; team++) await create('namespaces', { metadata: { name: `team-${team}` } });
+    for (let number = 0; number < nodes; number++) await create('nodes', nodeAt(number));
+    for (const service of servicesFor(50)) await create('services', service);
+    const { log, configuration } = await cluster.startScheduler({ percentageOfNodesToScore: 100 });
+    // One at a time and with no whyhere running, so that the scheduler has the cores to itself.
+    for (let number = 0; number < 100; number++) await create('pods', podAt(number + 50)).then(() => sleep(60));
+    const theirs = median(schedulerTimes(log));
+    const { items } = await cluster.call<{ items: KubeObject[] }>('GET', '/api/v1/pods');
+    for (const item of items) dump.take({ ...item, kind: 'Pod' });
+    const [ours] = await inTurns(100, replaying(dump.cluster, podAt(51)));
+
+    server = await Server.start([
+      '--kubeconfig',
+      cluster.kubeconfig(),
+      '--scheduler-config',
+      configuration,
+      '--database',
+      join(folder, 'real.db'),
+    ]);
+    const burst = await watchBurst(server, 'a real control plane with 500 nodes', async () => {
+      for (let first = 0; first < BURST; first += 10)
+        await Promise.all(Array.from({ length: 10 }, (_, at) => create('pods', podAt(150 + first + at))));
+    });
+    const baseline = `${ms(theirs)}, kube-scheduler with every node scored`;
+    return [
+      {
+        work: 'One replay, 500 nodes',
+        measured: ms(ours),
+        baseline,
+        result: `${(ours / theirs).toFixed(2)}×`,
+        target: '',
+        holds: true,
+      },
+      burst,
+    ];
+  } finally {
+    await server?.stop();
+    await cluster.stop();
+  }
+}
+
+export async function podBurst(folder: string): Promise<Figure[]> {
+  return [...(await onRealCluster(folder)), ...(await onLargeCluster(folder))];
+}
