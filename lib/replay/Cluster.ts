@@ -78,7 +78,8 @@ export class Cluster {
 
   private index(kind: Kind, object: Objects[Kind], present: boolean): void {
     if (kind === 'Node') this.sortedNodes = undefined;
-    if (kind === 'Node') for (const name of (object as Node).images.keys()) this.holdingImage.toggle(name, object as Node, present);
+    if (kind === 'Node')
+      for (const name of (object as Node).images.keys()) this.holdingImage.toggle(name, object as Node, present);
     if (kind === 'Pod') this.occupants.toggle(object as Pod, present);
     if (kind === 'Event') this.events.toggle((object as SchedulingEvent).podKey, object as SchedulingEvent, present);
   }
