@@ -28,7 +28,7 @@ function restrict(files, own, allowed, more = []) {
 }
 
 const NO_IO = {
-  regex: '^(node:|react|next|kysely|libsql|@kubernetes|@/)',
+  regex: '^(node:|react|next|kysely|libsql|pg$|@kubernetes|@/)',
   message: 'This folder is pure: no I/O and no React.',
 };
 

@@ -1,11 +1,16 @@
 import { defineConfig } from '@playwright/test';
-import { findChromium, hasControlPlane } from './scripts/programs.js';
+import { findChromium, hasTools } from './scripts/programs.js';
 
 const executablePath = await findChromium();
 const projects = [
   { name: 'commands', testDir: 'e2e/commands', possible: true },
   { name: 'browser', testDir: 'e2e/browser', possible: executablePath },
-  { name: 'cluster', testDir: 'e2e/cluster', possible: executablePath && hasControlPlane() },
+  { name: 'cluster', testDir: 'e2e/cluster', possible: executablePath && hasTools('control-plane') },
+  {
+    name: 'team',
+    testDir: 'e2e/team',
+    possible: executablePath && ['control-plane', 'postgres', 'deploy'].every(hasTools),
+  },
 ];
 
 export default defineConfig({

@@ -1,10 +1,18 @@
 import { defineConfig } from 'vitest/config';
+import { hasTools } from './scripts/programs.js';
+
+const everything = { name: 'unit', include: ['{lib,components}/**/*.test.ts'] };
+const onPostgres = {
+  name: 'postgres',
+  include: ['lib/archive/*.test.ts'],
+  globalSetup: 'lib/testing/startPostgres.ts',
+};
 
 export default defineConfig({
   resolve: { alias: { '@': import.meta.dirname } },
   test: {
-    include: ['{lib,components}/**/*.test.ts'],
     setupFiles: ['lib/testing/seed.ts'],
     testTimeout: 60_000,
+    projects: [everything, ...(hasTools('postgres') ? [onPostgres] : [])].map((test) => ({ extends: true, test })),
   },
 });

@@ -37,7 +37,7 @@ async function bundleCommandLine() {
     target: 'node20',
     // Some packages' CommonJS entries load their parts in ways that a bundler cannot follow.
     mainFields: ['module', 'main'],
-    external: ['next', 'libsql', '@kubernetes/client-node'],
+    external: ['next', 'libsql', 'pg', '@kubernetes/client-node'],
     banner: {
       js: "#!/usr/bin/env node\nimport { createRequire as __createRequire } from 'node:module';\nconst require = __createRequire(import.meta.url);",
     },

@@ -2,12 +2,20 @@ import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { ROOT, succeeds } from './shell.js';
 
-const CONTROL_PLANE = join(ROOT, '.tools', 'control-plane');
-const CONTROL_PLANE_PROGRAMS = ['etcd', 'kube-apiserver', 'kube-scheduler', 'kubectl'];
+/** Each set has a conda-forge environment of its own under .tools. */
+const TOOLS = {
+  'control-plane': {
+    programs: ['etcd', 'kube-apiserver', 'kube-scheduler', 'kubectl'],
+    packages: ['etcd', 'kubernetes-server=1.34', 'kubernetes-client=1.34'],
+  },
+  postgres: { programs: ['initdb', 'postgres', 'pg_dump', 'pg_restore'], packages: ['postgresql=17'] },
+  deploy: { programs: ['helm', 'prometheus'], packages: ['kubernetes-helm', 'prometheus'] },
+};
 
 /** @param {string} name */
 export function findProgram(name) {
-  const folders = [join(CONTROL_PLANE, 'bin'), ...(process.env.PATH ?? '').split(delimiter)];
+  const own = Object.keys(TOOLS).map((set) => join(ROOT, '.tools', set, 'bin'));
+  const folders = [...own, ...(process.env.PATH ?? '').split(delimiter)];
   return folders.map((folder) => join(folder, name)).find((path) => existsSync(path));
 }
 
@@ -19,8 +27,9 @@ export async function findChromium() {
   );
 }
 
-export function hasControlPlane() {
-  return CONTROL_PLANE_PROGRAMS.every(findProgram);
+/** @param {keyof typeof TOOLS} set */
+export function hasTools(set) {
+  return TOOLS[set].programs.every(findProgram);
 }
 
 /** @param {string} name */
@@ -36,33 +45,21 @@ export function installDebianPackage(name) {
 export async function installPrograms() {
   if (!(await findChromium()) && !installDebianPackage('chromium')) succeeds('playwright', ['install', 'chromium']);
 
-  const conda = ['micromamba', 'mamba', 'conda'].map(findProgram).find(Boolean);
-  if (!hasControlPlane() && conda) {
-    const packages = ['etcd', 'kubernetes-server=1.34', 'kubernetes-client=1.34'];
-    succeeds(conda, [
-      'create',
-      '-y',
-      '-q',
-      '-p',
-      CONTROL_PLANE,
-      '--override-channels',
-      '-c',
-      'conda-forge',
-      ...packages,
-    ]);
-  }
-
   const missing = [];
   if (!(await findChromium())) {
     missing.push(
-      'Chromium could not be installed, so the browser and cluster suites are skipped. Install it, or set WHYHERE_CHROMIUM.',
+      'Chromium could not be installed, so the browser, cluster and team suites are skipped. Install it, or set WHYHERE_CHROMIUM.',
     );
   }
-  if (!hasControlPlane()) {
-    const names = CONTROL_PLANE_PROGRAMS.filter((name) => !findProgram(name)).join(', ');
-    missing.push(
-      `${names} could not be installed, so the cluster suite is skipped. Put them, or micromamba, on the PATH.`,
-    );
+  const conda = ['micromamba', 'mamba', 'conda'].map(findProgram).find(Boolean);
+  for (const [set, { programs, packages }] of Object.entries(TOOLS)) {
+    const create = ['create', '-y', '-q', '-p', join(ROOT, '.tools', set), '--override-channels', '-c', 'conda-forge'];
+    if (conda && !programs.every(findProgram)) succeeds(conda, [...create, ...packages]);
+    const names = programs.filter((name) => !findProgram(name)).join(', ');
+    if (names)
+      missing.push(
+        `${names} could not be installed, so the suites that need them are skipped. Put them, or micromamba, on the PATH.`,
+      );
   }
   return missing;
 }

@@ -99,8 +99,8 @@ test('an import is listed and can be removed, apart from what is kept', async ({
   const picker = page.locator('input[type=file]').first();
   await picker.setInputFiles(file('broken.yaml', 'kind: [\n'));
   await expect(page.getByText(/Not imported. broken.yaml, line 2/)).toBeVisible();
-  await picker.setInputFiles(file('fleet.json', [...FLEET, { kind: 'Pod' }]));
-  await expect(page.getByText('fleet.json: 9 decisions (9 new); skipped 1 Pod.')).toBeVisible();
+  await picker.setInputFiles(file('fleet.json', [...FLEET, { kind: 'ConfigMap' }]));
+  await expect(page.getByText('fleet.json: 9 decisions (9 new); skipped 1 ConfigMap.')).toBeVisible();
 
   await rowsOf(page).first().click();
   await page.getByRole('button', { name: 'Keep' }).click();

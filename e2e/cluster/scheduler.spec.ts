@@ -154,7 +154,7 @@ test('random Pods under three profiles get the same scores and reasons as from t
   expect(
     decisions
       .filter(({ replay }) => replay?.agreement !== 'agrees')
-      .map(({ subject, replay }) => [subject.id, replay?.comparison]),
+      .map(({ subject, replay }) => [subject.id, replay?.comparison, replay?.blockers]),
   ).toEqual([]);
 
   const scoresOf = ({ subject, steps }) => [

@@ -55,7 +55,7 @@ test('the exit status tells bad input from wrong usage', async ({ file, folder }
   const cases = [
     [['--version'], 0, /^$/],
     [['explain', '--help'], 0, /^$/],
-    [['explain', file('pod.yaml', 'kind: Pod')], 0, /skipped 1 Pod/],
+    [['explain', file('map.yaml', 'kind: ConfigMap')], 0, /skipped 1 ConfigMap/],
     [
       ['explain', file('good.json', FLEET), file('cut.json', '{"kind":\n"List",')],
       1,

@@ -1,2 +1,12 @@
-/** The archive cannot be opened or used, for a reason that the message explains to the user. */
+/** The archive cannot be opened, or is not one that this release can read. */
 export class ArchiveError extends Error {}
+
+/** The database server does not answer for now. */
+export class ArchiveAway extends Error {
+  override readonly name = 'ArchiveAway';
+}
+
+/** By name, as Next bundles its own copy of the class. */
+export function isArchiveAway(error: unknown): error is ArchiveAway {
+  return (error as Error).name === 'ArchiveAway';
+}

@@ -2,8 +2,16 @@ import fc from 'fast-check';
 import { sql } from 'kysely';
 import { describe, expect, it } from 'vitest';
 import { DAY, HOUR, toIso } from '../decision/time';
-import { allDecisions, importAll, temporaryArchive, temporaryPath } from '../testing/archive';
+import {
+  allDecisions,
+  importAll,
+  POSTGRES,
+  temporaryArchive,
+  temporaryLocation,
+  temporaryPath,
+} from '../testing/archive';
 import { decisionOf } from '../testing/builders';
+import { FILL_DISK, FREE_DISK, runSql } from '../testing/Postgres';
 import { findUnwatched, noteWatched } from './coverage';
 import { countFacets } from './facets';
 import { buildHistogram } from './histogram';
@@ -56,9 +64,12 @@ describe('storing', () => {
   it('names a lack of space as the cause, stores nothing of the batch, and recovers', async () => {
     const db = await temporaryArchive();
     const batch = Array.from({ length: 200 }, (_, number) => made(String(number)));
-    await sql`pragma max_page_count = 1`.execute(db);
-    await expect(watch(db, batch)).rejects.toThrow(/full/);
-    await sql`pragma max_page_count = 100000`.execute(db);
+    const [fill, free] = POSTGRES
+      ? [FILL_DISK, FREE_DISK]
+      : ['pragma max_page_count = 1', 'pragma max_page_count = 100000'];
+    await sql.raw(fill).execute(db);
+    await expect(watch(db, batch)).rejects.toThrow(/full|No space/);
+    await sql.raw(free).execute(db);
     expect(await watch(db, batch)).toMatchObject({ added: 200 });
   });
 
@@ -194,9 +205,12 @@ it('finds the times when nothing was watched', async () => {
 });
 
 it("refuses a newer release's archive, another program's database and a missing file", async () => {
-  const [newer, foreign] = [temporaryPath(), temporaryPath()];
-  await (await temporaryArchive(newer)).updateTable('whyhere').set({ value: 99 }).execute();
-  await sql`create table notes (text)`.execute(connectSqlite(foreign, 'write'));
+  const [newer, foreign] = [await temporaryLocation(), await temporaryLocation()];
+  const running = await temporaryArchive(newer);
+  await running.updateTable('whyhere').set({ value: 99 }).execute();
+  await expect(watch(running, [made('r')])).rejects.toThrow(/a newer whyhere wrote it/);
+  const notes = 'create table notes (note text)';
+  await (POSTGRES ? runSql(foreign, notes) : sql.raw(notes).execute(connectSqlite(foreign, 'write')));
   await expect(openForWriting(newer)).rejects.toThrow(/a newer whyhere wrote it/);
   await expect(openForWriting(foreign)).rejects.toThrow(/not a whyhere archive/);
   await expect(openForReading(temporaryPath())).rejects.toThrow(/no such file/);

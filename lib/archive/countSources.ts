@@ -1,8 +1,9 @@
 import { sql, type RawBuilder } from 'kysely';
 import type { Filter } from '../decision/filter';
 import { DAY } from '../decision/time';
-import { facetConditions, MATCH_CAP, newestFirst, selectMatches, type Matches } from './matching';
-import { ALL_TIME, type Tier } from './rollup';
+import { chosenColumns, facetConditions } from './conditions';
+import { MATCH_CAP, newestFirst, selectMatches, type Matches } from './matching';
+import { ALL_TIME, coarse, COARSE_COLUMNS, type Tier } from './rollup';
 import { GROUP_COLUMNS, type Db } from './tables';
 
 /** Whether the rollup is kept by everything that the filter asks about. */
@@ -22,6 +23,11 @@ export function isRolledUp({
   return !(q || kept || host?.length || flavor?.length) && unrolled.every((value) => value === undefined);
 }
 
+/** For a count by the tier's value or by outcome. */
+export function coarsestFor(filter: Filter, tier: Tier): Tier {
+  return chosenColumns(filter).every((column) => COARSE_COLUMNS.includes(column)) ? coarse(tier) : tier;
+}
+
 /**
  * A subquery to count the filter's matches from, with the group columns, the tier's `value`, `at` and a weight `total`.
  * Whole periods come from the rollup and the range's ragged ends from rows. Without a rollup it is the latest matches.
@@ -33,17 +39,17 @@ export async function countSource(db: Db, filter: Filter, tier: Tier): Promise<{
     matches.select([...GROUP_COLUMNS, value.as('value'), 'at', sql.lit(1).as('total')]);
   const rolledUp = (periods: RawBuilder<unknown>): RawBuilder<unknown> =>
     sql`select ${groups}, value, period * ${sql.lit(tier.period)} as at, total from counts
-      where tier = ${tier.name} and ${periods} and ${facetConditions(filter)}`;
+      where tier = ${tier.name} and ${periods} and ${facetConditions(db, filter)}`;
 
   const { from, to, ...untimed } = filter;
-  const { matches } = await selectMatches(db, isRolledUp(filter) ? untimed : filter);
+  const { matches } = await (isRolledUp(filter) ? selectMatches(db, untimed) : selectMatches(db, filter, MATCH_CAP));
   if (!isRolledUp(filter)) return { source: sql`${newestFirst(rows(matches)).limit(MATCH_CAP)}` };
   if (from === undefined && to === undefined && tier.period === DAY) {
     return { source: sql`(${rolledUp(sql`period = ${ALL_TIME}`)})` };
   }
 
   const between = (start: number, end: number): RawBuilder<unknown> =>
-    sql`select * from ${rows(matches).where('at', '>=', start).where('at', '<', end)}`;
+    sql`select * from ${rows(matches).where('at', '>=', start).where('at', '<', end)} as edge`;
   const first = from === undefined ? ALL_TIME + 1 : Math.ceil(from / tier.period);
   const end = to === undefined ? -ALL_TIME : Math.floor(to / tier.period);
   if (first > end) return { source: sql`(${between(from!, to!)})` };

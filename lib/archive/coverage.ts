@@ -26,13 +26,14 @@ export async function lastWatched(db: Db, cluster?: string): Promise<number | nu
   return row?.last ?? null;
 }
 
-/** The parts of `range` in which no cluster was watched, leaving out those no longer than `shortest`. */
-export async function findUnwatched(db: Db, range: Span, shortest: number): Promise<Span[]> {
+/** The parts of `range` in which no cluster, or none of `clusters`, was watched, leaving out those no longer than `shortest`. */
+export async function findUnwatched(db: Db, range: Span, shortest: number, clusters: string[] = []): Promise<Span[]> {
   const spans = await db
     .selectFrom('watch_spans')
     .selectAll()
     .where('ended_at', '>', range.from)
     .where('started_at', '<', range.to)
+    .$if(clusters.length > 0, (query) => query.where('cluster', 'in', clusters))
     .orderBy('started_at')
     .execute();
   const gaps: Span[] = [];

@@ -1,8 +1,9 @@
 import { sql } from 'kysely';
 import { FACETS, type Facet, type Filter } from '../decision/filter';
 import { compareUtf8 } from '../decision/hosts';
-import { countSource, isRolledUp } from './countSources';
-import { FACET_COLUMNS, MATCH_CAP } from './matching';
+import { FACET_COLUMNS } from './conditions';
+import { coarsestFor, countSource, isRolledUp } from './countSources';
+import { MATCH_CAP } from './matching';
 import { TIERS } from './rollup';
 import { GROUP_COLUMNS, type Db, type GroupColumns } from './tables';
 
@@ -35,7 +36,7 @@ async function countGroups(db: Db, filter: Filter): Promise<GroupCount[]> {
 export async function countValues(db: Db, filter: Filter, facet: Facet, known?: GroupCount[]): Promise<ValueCount[]> {
   const column = FACET_COLUMNS[facet];
   if (column === 'winner' || column === 'flavor') {
-    const { source } = await countSource(db, filter, TIERS[column]);
+    const { source } = await countSource(db, filter, coarsestFor(filter, TIERS[column]));
     const query = sql<ValueCount>`select value, sum(total) as count from ${source} as matches where value <> '' group by value`;
     return (await query.execute(db)).rows;
   }

@@ -2,7 +2,7 @@ import { sql } from 'kysely';
 import type { Filter } from '../decision/filter';
 import { DAY, HOUR, MINUTE, SECOND } from '../decision/time';
 import { classifyOutcome } from '../decision/outcome';
-import { countSource } from './countSources';
+import { coarsestFor, countSource } from './countSources';
 import { findUnwatched, lastWatched, type Span } from './coverage';
 import { TIERS, type Tier } from './rollup';
 import { timeExtent } from './statistics';
@@ -47,12 +47,14 @@ export async function buildHistogram(db: Db, filter: Filter, now: number): Promi
     failed: 0,
     other: 0,
   }));
-  const { source } = await countSource(db, { ...filter, from, to }, tierFor(bucketMs));
+  // An end that the filter leaves open is moved out to its bucket's edge, where the rollup covers it.
+  const range = { from: filter.from ?? start, to: filter.to ?? start + buckets.length * bucketMs };
+  const { source } = await countSource(db, { ...filter, ...range }, coarsestFor(filter, tierFor(bucketMs)));
   const { rows } = await sql<{ bucket: number; outcome: string; count: number }>`
     select cast((at - ${start}) / ${bucketMs} as integer) as bucket, outcome, sum(total) as count
     from ${source} as matches group by 1, 2`.execute(db);
   for (const { bucket, outcome, count } of rows) buckets[bucket][classifyOutcome(outcome)] += count;
 
-  const unwatched = await findUnwatched(db, { from, to: Math.min(to, now) }, SHORTEST_GAP);
+  const unwatched = await findUnwatched(db, { from, to: Math.min(to, now) }, SHORTEST_GAP, filter.cluster);
   return { bucketMs, buckets, archiveBegins: oldest, unwatched };
 }

@@ -3,7 +3,9 @@ import { formatCursor, type Cursor } from '../decision/cursor';
 import type { Filter } from '../decision/filter';
 import type { Decision } from '../decision/model';
 import type { Summary } from '../decision/summary';
+import { censorDecision } from '../decision/visibility';
 import { assemble } from './assemble';
+import { contextOf } from './context';
 import { newestFirst, selectMatches, type Matches } from './matching';
 import { toSummary } from './rows';
 import type { Db } from './tables';
@@ -23,20 +25,20 @@ export async function listDecisions(
   filter: Filter,
   { limit, cursor }: { limit: number; cursor?: Cursor },
 ): Promise<{ items: Summary[]; nextCursor: string | null }> {
-  const { matches } = await selectMatches(db, filter);
+  const { matches } = await selectMatches(db, filter, limit);
   const rows = await newestFirst(after(matches, cursor))
     .selectAll()
     .limit(limit + 1)
     .execute();
   return {
-    items: rows.slice(0, limit).map(toSummary),
+    items: rows.slice(0, limit).map((row) => toSummary(row, contextOf(db).visibility)),
     nextCursor: rows.length > limit ? formatCursor(rows[limit - 1]) : null,
   };
 }
 
 /** Every match in full, newest first. It holds no lock between pages, and lets other requests run. */
 export async function* streamDecisions(db: Db, filter: Filter): AsyncGenerator<Decision> {
-  const { matches } = await selectMatches(db, filter);
+  const { matches } = await selectMatches(db, filter, STREAM_PAGE);
   const pageAfter = (cursor?: Cursor): Promise<(Cursor & { cells: number })[]> =>
     newestFirst(after(matches, cursor)).select(['at', 'ordinal', 'id', 'cells']).limit(STREAM_PAGE).execute();
 
@@ -47,7 +49,8 @@ export async function* streamDecisions(db: Db, filter: Filter): AsyncGenerator<D
         ids.push(page[next].id);
       const assembled = await assemble(db, ids);
       // A decision may have expired since the page was read.
-      for (const id of ids) if (assembled.has(id)) yield assembled.get(id)!.decision;
+      for (const id of ids)
+        if (assembled.has(id)) yield censorDecision(assembled.get(id)!.decision, contextOf(db).visibility);
       await nextTurn();
     }
   }

@@ -1,10 +1,13 @@
 import type { Decision } from '../decision/model';
 import type { Summary } from '../decision/summary';
+import { censorDecision } from '../decision/visibility';
 import { assemble } from './assemble';
+import { contextOf } from './context';
 import { newestFirst } from './matching';
 import { fromPayload } from './payload';
 import { toSummary } from './rows';
 import type { Db } from './tables';
+import { isVisible } from './visible';
 import { inChunks } from './write';
 
 /** The decision that an id, or an alias of it, stands for. */
@@ -13,19 +16,22 @@ export async function resolveId(db: Db, id: string): Promise<string | null> {
   const record =
     (await records.where('id', '=', id).executeTakeFirst()) ??
     (await records.innerJoin('aliases', 'record_id', 'id').where('alias', '=', id).executeTakeFirst());
-  return record?.decision_id ?? null;
+  if (!record || !contextOf(db).visibility) return record?.decision_id ?? null;
+  const visible = db.selectFrom('decisions').select('id').where('id', '=', record.decision_id).where(isVisible(db));
+  return (await visible.executeTakeFirst())?.id ?? null;
 }
 
 export async function findSummary(db: Db, id: string): Promise<Summary | null> {
   const decisionId = await resolveId(db, id);
   const row =
     decisionId && (await db.selectFrom('decisions').selectAll().where('id', '=', decisionId).executeTakeFirst());
-  return row ? toSummary(row) : null;
+  return row ? toSummary(row, contextOf(db).visibility) : null;
 }
 
 export async function findDecision(db: Db, id: string): Promise<Decision | null> {
   const decisionId = await resolveId(db, id);
-  return decisionId === null ? null : ((await assemble(db, [decisionId])).get(decisionId)?.decision ?? null);
+  const assembled = decisionId === null ? undefined : (await assemble(db, [decisionId])).get(decisionId);
+  return assembled ? censorDecision(assembled.decision, contextOf(db).visibility) : null;
 }
 
 /** The latest decision whose subject id or request id is exactly `text`, as typed or in lower case. Undated ones come last. */
@@ -38,6 +44,7 @@ export async function findLatest(db: Db, text: string, cluster?: string): Promis
         .orderBy((eb) => eb('requested_at', 'is', null)),
     )
       .where((eb) => eb.or({ subject_id: spelling, request_id: spelling, global_request_id: spelling }))
+      .where(isVisible(db))
       .$if(cluster !== undefined, (query) => query.where('cluster', '=', cluster!))
       .limit(1)
       .executeTakeFirst();

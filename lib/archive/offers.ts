@@ -1,8 +1,11 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { sql } from 'kysely';
 import { findHost } from '../decision/hosts';
 import { Mark } from '../decision/model';
+import { contextOf } from './context';
 import { fromPayload } from './payload';
 import type { Db } from './tables';
+import { isVisible } from './visible';
 import { inChunks } from './write';
 
 const LATEST = 2000;
@@ -15,7 +18,7 @@ interface Finding {
 }
 
 /** By host, then by a record's id and digest, so that a live archive costs only its new decisions. */
-const caches = new WeakMap<Db, Map<string, Map<string, Finding>>>();
+const caches = new WeakMap<object, Map<string, Map<string, Finding>>>();
 
 function examine(payload: Uint8Array, name: string): Finding {
   const { hosts, offered, steps, dropped } = fromPayload(payload);
@@ -32,15 +35,16 @@ export async function findOffers(
 ): Promise<{ examined: number; unknown: number; offers: (Finding & { id: string })[] }> {
   const latest = await db
     .selectFrom('decisions')
-    .innerJoin('records', 'records.id', 'decisions.id')
-    .select(['decisions.id', 'digest'])
-    .orderBy('decisions.at', 'desc')
+    .select(['id', sql<string>`(select digest from records where records.id = decisions.id)`.as('digest')])
+    .where(isVisible(db))
+    .orderBy('at', 'desc')
     .orderBy('ordinal', 'desc')
-    .orderBy('decisions.id', 'desc')
+    .orderBy('id', 'desc')
     .limit(LATEST)
     .execute();
 
-  const cache = caches.get(db) ?? caches.set(db, new Map()).get(db)!;
+  const { connection } = contextOf(db);
+  const cache = caches.get(connection) ?? caches.set(connection, new Map()).get(connection)!;
   const known = cache.get(host) ?? new Map<string, Finding>();
   for (const chunk of inChunks(
     latest.filter(({ id, digest }) => !known.has(id + digest)),

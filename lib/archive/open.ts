@@ -1,24 +1,31 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { sql } from 'kysely';
 import { ArchiveError } from './ArchiveError';
-import { checkVersion, migrate } from './migrations';
-import { connectSqlite } from './sqlite';
+import { engineOf } from './context';
+import { describeLocation, isPostgres } from './location';
+import { checkVersion, migrate } from './migrate';
 import type { Db } from './tables';
 
-async function open(location: string, access: 'read' | 'write', prepare: (db: Db) => Promise<void>): Promise<Db> {
+async function connect(location: string, access: 'read' | 'write'): Promise<Db> {
+  if (isPostgres(location)) return (await import('./postgres')).connectPostgres(location, access);
   // libsql would take some spellings for a remote database.
   const path = resolve(location);
+  if (access === 'write') mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  else if (!existsSync(path)) throw new ArchiveError('there is no such file');
+  return (await import('./sqlite')).connectSqlite(path, access);
+}
+
+async function open(location: string, access: 'read' | 'write', prepare: (db: Db) => Promise<void>): Promise<Db> {
   let db: Db | undefined;
   try {
-    if (access === 'write') mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-    else if (!existsSync(path)) throw new ArchiveError('there is no such file');
-    db = connectSqlite(path, access);
+    db = await connect(location, access);
     await prepare(db);
     return db;
   } catch (error) {
     await db?.destroy();
-    throw new ArchiveError(`Cannot open the archive ${path}: ${(error as Error).message}.`, { cause: error });
+    if (error instanceof ArchiveError && error.cause) throw error;
+    const message = `Cannot open the archive ${describeLocation(location)}: ${(error as Error).message}.`;
+    throw new ArchiveError(message, { cause: error });
   }
 }
 
@@ -33,8 +40,8 @@ export function openForReading(location: string): Promise<Db> {
   });
 }
 
-/** Waits for the transaction under way, then folds the log into the file, so that a copy of the file alone is whole. */
+/** Waits for the transaction under way. */
 export async function closeForWriting(db: Db): Promise<void> {
-  await sql`pragma wal_checkpoint(passive)`.execute(db);
+  await engineOf(db).beforeClosing?.(db);
   await db.destroy();
 }

@@ -1,5 +1,6 @@
 import type { Decision } from '../decision/model';
 import { assemble } from './assemble';
+import { fitRow } from './fitKeys';
 import { regroup, type Spot } from './regroup';
 import { correctRoleCounts } from './roleCounts';
 import { correctCounts } from './rollup';
@@ -12,7 +13,7 @@ export async function refreshDecisions(tx: Db, ids: Iterable<string>, atHand?: M
   for (const chunk of inChunks([...new Set(ids)])) {
     const removed = await tx.deleteFrom('decisions').where('id', 'in', chunk).returningAll().execute();
     const added = [...(await assemble(tx, chunk, atHand)).values()].map(({ decision, ...times }) =>
-      toRow(decision, times),
+      fitRow(tx, toRow(decision, times)),
     );
     if (added.length > 0) await tx.insertInto('decisions').values(added).execute();
     await correctCounts(tx, removed, added);

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { sql } from 'kysely';
+import { engineOf } from './context';
 import { resolveId } from './lookUp';
 import { deleteRecords } from './refresh';
 import { countAll, usedBytes } from './statistics';
@@ -36,29 +36,19 @@ export function setKept(db: Db, id: string, kept: boolean): Promise<boolean> {
 /** Deletes what has expired, then the oldest until the archive fits. Returns how many decisions went. */
 export async function sweep(db: Db, { retentionMs, maxBytes }: RetentionPolicy, now: number): Promise<number> {
   let swept = 0;
-  const deleteOldest = async (count: number, before: number): Promise<boolean> => {
-    const deleted = await write(db, (tx) => deleteBatch(tx, count, before));
+  const expiry = Math.max(Math.floor(now - retentionMs), Number.MIN_SAFE_INTEGER);
+  const deleteSome = async (batch: (tx: Db) => Promise<number>): Promise<boolean> => {
+    const deleted = await write(db, batch);
     swept += deleted;
     await nextTurn();
     return deleted > 0;
   };
 
-  while (await deleteOldest(SWEEP_BATCH, now - retentionMs));
-  for (let used = await usedBytes(db); used > maxBytes; used = await usedBytes(db)) {
-    // Half of the estimate, as decisions differ in size and a deletion cannot be undone.
-    const estimate = Math.ceil(((1 - maxBytes / used) * (await countAll(db))) / 2);
-    if (!(await deleteOldest(Math.min(estimate, SWEEP_BATCH), Number.MAX_SAFE_INTEGER))) break;
-    // The search index only frees a deleted row's space when its segments are merged.
-    await sql`insert into decision_search (decision_search, rank) values ('merge', -500)`.execute(db);
-  }
+  while (await deleteSome((tx) => deleteBatch(tx, SWEEP_BATCH, expiry)));
+  while (await deleteSome((tx) => deleteExcess(tx, maxBytes)));
 
-  await write(db, (tx) =>
-    tx
-      .deleteFrom('watch_spans')
-      .where('ended_at', '<', now - retentionMs)
-      .execute(),
-  );
-  if (swept > 0) await returnFreedSpace(db);
+  await write(db, (tx) => tx.deleteFrom('watch_spans').where('ended_at', '<', expiry).execute());
+  if (swept > 0) await engineOf(db).returnFreedSpace?.(db);
   return swept;
 }
 
@@ -97,7 +87,13 @@ async function deleteBatch(tx: Db, count: number, before: number): Promise<numbe
   return oldest.length;
 }
 
-async function returnFreedSpace(db: Db): Promise<void> {
-  await sql`pragma incremental_vacuum`.execute(db);
-  await sql`pragma wal_checkpoint(passive)`.execute(db);
+/** It measures under the lock, or several replicas would each delete the same excess. */
+async function deleteExcess(tx: Db, maxBytes: number): Promise<number> {
+  const used = await usedBytes(tx);
+  if (used <= maxBytes) return 0;
+  // Half of the estimate, as decisions differ in size and a deletion cannot be undone.
+  const estimate = Math.ceil(((1 - maxBytes / used) * (await countAll(tx))) / 2);
+  const deleted = await deleteBatch(tx, Math.min(estimate, SWEEP_BATCH), Number.MAX_SAFE_INTEGER);
+  await engineOf(tx).settleDeletions?.(tx);
+  return deleted;
 }

@@ -4,6 +4,7 @@ import { addTotals } from './addTotals';
 import { selectMatches } from './matching';
 import type { DecisionRow } from './rows';
 import type { Db, Tables } from './tables';
+import { isVisible } from './visible';
 
 export type Range = Pick<Filter, 'from' | 'to' | 'cluster'>;
 
@@ -40,6 +41,7 @@ export async function countRoles(db: Db, pipeline: string, { from, to, cluster }
     .selectFrom('role_counts')
     .select((eb) => ['role', eb.fn.sum<number>('total').as('total')])
     .where('pipeline', '=', pipeline)
+    .where(isVisible(db))
     .where('day', '>=', first)
     .where('day', '<', end)
     .$if(Boolean(cluster?.length), (query) => query.where('cluster', 'in', cluster!))
@@ -65,6 +67,7 @@ export function listRoleDays(db: Db, pipeline: string): Promise<{ role: string; 
     .selectFrom('role_counts')
     .select((eb) => ['role', eb.fn.min<number>('day').as('first'), eb.fn.max<number>('day').as('last')])
     .where('pipeline', '=', pipeline)
+    .where(isVisible(db))
     .groupBy('role')
     .execute();
 }

@@ -20,15 +20,26 @@ export const TIERS = {
   flavor: { name: 'flavor', period: DAY, column: 'flavor' },
 } as const satisfies Record<string, Tier>;
 
+/** Each tier is also kept by these alone, which leaves far fewer rows to add up where nothing else is asked about. */
+export const COARSE_COLUMNS: readonly string[] = ['cluster', 'scope', 'outcome'];
+
+export function coarse(tier: Tier): Tier {
+  return { ...tier, name: `${tier.name}, coarse` };
+}
+
+const FINE_TIERS: Tier[] = Object.values(TIERS);
+const COARSE_TIERS = FINE_TIERS.map(coarse);
 const KEY = ['tier', 'period', 'value', ...GROUP_COLUMNS] as const;
 
 /** Runs in the transaction that changes the rows, so the counts never disagree with them. */
 export async function correctCounts(tx: Db, removed: DecisionRow[], added: DecisionRow[]): Promise<void> {
   const changes = new Map<string, CountTable>();
-  const count = (row: DecisionRow, change: number): void => {
-    const group = Object.fromEntries(GROUP_COLUMNS.map((column) => [column, row[column]]));
+  const countIn = (tiers: Tier[], columns: readonly string[], row: DecisionRow, change: number): void => {
+    const group = Object.fromEntries(
+      GROUP_COLUMNS.map((column) => [column, columns.includes(column) ? row[column] : '']),
+    );
     const groupKey = JSON.stringify(Object.values(group));
-    for (const tier of Object.values(TIERS)) {
+    for (const tier of tiers) {
       const value = tier.column === null ? '' : row[tier.column];
       if (tier.column !== null && value === '') continue;
       for (const period of [Math.floor(row.at / tier.period), ...(tier.period === DAY ? [ALL_TIME] : [])]) {
@@ -38,6 +49,10 @@ export async function correctCounts(tx: Db, removed: DecisionRow[], added: Decis
         else changes.set(key, { tier: tier.name, period, value, ...group, total: change } as CountTable);
       }
     }
+  };
+  const count = (row: DecisionRow, change: number): void => {
+    countIn(FINE_TIERS, GROUP_COLUMNS, row, change);
+    countIn(COARSE_TIERS, COARSE_COLUMNS, row, change);
   };
   for (const row of removed) count(row, -1);
   for (const row of added) count(row, 1);

@@ -1,5 +1,6 @@
 import type { Certainty, Decision, Evidence } from '../decision/model';
 import type { Summary } from '../decision/summary';
+import { censorFor, scopeOf, type Visibility } from '../decision/visibility';
 import { explain } from '../explain/explain';
 import { driverOf, rolesOf } from '../explain/roles';
 import { flag, type DecisionTable } from './tables';
@@ -20,7 +21,7 @@ export function toRow(decision: Decision, times: { firstSeen: number; retainFrom
     request_id: requestId,
     global_request_id: globalRequestId,
     cluster: decision.cluster ?? '',
-    scope: decision.namespace ?? '',
+    scope: scopeOf(decision),
     outcome: explanation.outcome,
     last_step: explanation.lastRemovingStep === null ? '' : steps[explanation.lastRemovingStep].name,
     certainty: explanation.certainty ?? '',
@@ -43,7 +44,8 @@ export function toRow(decision: Decision, times: { firstSeen: number; retainFrom
   };
 }
 
-export function toSummary(row: DecisionRow): Summary {
+export function toSummary(row: DecisionRow, visibility: Visibility | undefined): Summary {
+  const censor = (row.scope !== '' && censorFor(visibility, row.cluster)) || String;
   return {
     id: row.id,
     subject: { kind: row.subject_kind, id: row.subject_id },
@@ -56,8 +58,8 @@ export function toSummary(row: DecisionRow): Summary {
     cluster: row.cluster || null,
     evidence: row.evidence as Evidence,
     outcome: row.outcome,
-    verdict: row.verdict,
-    warnings: JSON.parse(row.warnings) as string[],
+    verdict: censor(row.verdict),
+    warnings: (JSON.parse(row.warnings) as string[]).map(censor),
     winner: row.winner || null,
     certainty: (row.certainty || null) as Certainty | null,
     tied: row.tied === 1,

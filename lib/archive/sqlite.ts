@@ -1,5 +1,7 @@
-import { Kysely, SqliteDialect, type SqliteStatement } from 'kysely';
+import { Kysely, sql, SqliteDialect, type SqliteStatement } from 'kysely';
 import Database from 'libsql';
+import { carrying } from './context';
+import { bindable, type Engine } from './engine';
 import type { Db } from './tables';
 
 const CACHED_STATEMENTS = 200;
@@ -10,10 +12,47 @@ const BUSY_TIMEOUT_MS = 30_000;
 const WRITER_SETTINGS = `pragma synchronous = normal; pragma cache_size = -32768;
   pragma wal_autocheckpoint = 8000; pragma journal_size_limit = ${2 ** 26}`;
 
-/** libsql cuts text off at a NUL when it reads it back. */
-function bindable(parameters: readonly unknown[]): unknown[] {
-  return parameters.map((value) => (typeof value === 'string' ? value.replaceAll('\0', '\ufffd') : value));
-}
+/** The end of an id tells it from others, and each further character is one more list to intersect. */
+const SEARCHED_CHARACTERS = 12;
+
+const SQLITE: Engine = {
+  name: 'SQLite',
+  limitsKeys: false,
+  contains: (column, text) => sql`instr(${sql.ref(column)}, ${text}) > 0`,
+  searchHits(term) {
+    const phrase = [...term].slice(-SEARCHED_CHARACTERS).join('').replaceAll('"', '""');
+    return sql`select rowid from decision_search where decision_search match ${`"${phrase}"`}`;
+  },
+  isAmong: (column, subquery) => sql`${column} in (${subquery})`,
+  async listTables(db) {
+    const { rows } = await sql<{ name: string }>`select name from sqlite_master where type = 'table'`.execute(db);
+    return rows.map(({ name }) => name);
+  },
+  async migrating(db, work) {
+    // Both must be set before the first table, and outside a transaction.
+    await sql`pragma auto_vacuum = incremental`.execute(db);
+    await sql`pragma journal_mode = wal`.execute(db);
+    await sql`begin immediate`.execute(db);
+    await work(db).catch(async (error) => {
+      await sql`rollback`.execute(db);
+      throw error;
+    });
+    await sql`commit`.execute(db);
+  },
+  async usedBytes(db) {
+    const { rows } = await sql<{ bytes: number }>`select (page_count - freelist_count) * page_size as bytes
+      from pragma_page_count, pragma_freelist_count, pragma_page_size`.execute(db);
+    return rows[0].bytes;
+  },
+  // The search index only frees a deleted row's space when its segments are merged.
+  settleDeletions: (db) => sql`insert into decision_search (decision_search, rank) values ('merge', -500)`.execute(db),
+  async returnFreedSpace(db) {
+    await sql`pragma incremental_vacuum`.execute(db);
+    await sql`pragma wal_checkpoint(passive)`.execute(db);
+  },
+  // Folds the log into the file, so that a copy of the file alone is whole.
+  beforeClosing: (db) => sql`pragma wal_checkpoint(passive)`.execute(db),
+};
 
 export function connectSqlite(path: string, access: 'read' | 'write'): Db {
   const database = new Database(path);
@@ -45,5 +84,8 @@ export function connectSqlite(path: string, access: 'read' | 'write'): Db {
       iterate: (parameters) => statement.all(bindable(parameters)).values(),
     };
   };
-  return new Kysely({ dialect: new SqliteDialect({ database: { prepare, close: () => database.close() } }) });
+  return new Kysely({
+    dialect: new SqliteDialect({ database: { prepare, close: () => database.close() } }),
+    plugins: [carrying({ engine: SQLITE, connection: {} })],
+  });
 }

@@ -1,6 +1,9 @@
-import { sql } from 'kysely';
-import { ALL_TIME, TIERS } from './rollup';
-import type { Db } from './tables';
+import { sql, type SelectQueryBuilder } from 'kysely';
+import { engineOf } from './context';
+import { selectMatches } from './matching';
+import { ALL_TIME, coarse, TIERS } from './rollup';
+import type { Db, Tables } from './tables';
+import { isVisible } from './visible';
 
 export interface ArchiveStatistics {
   revision: number;
@@ -10,18 +13,26 @@ export interface ArchiveStatistics {
   newest: number | null;
 }
 
-export async function usedBytes(db: Db): Promise<number> {
-  const { rows } = await sql<{ bytes: number }>`select (page_count - freelist_count) * page_size as bytes
-    from pragma_page_count, pragma_freelist_count, pragma_page_size`.execute(db);
-  return rows[0].bytes;
+export function usedBytes(db: Db): Promise<number> {
+  return engineOf(db).usedBytes(db);
+}
+
+/** Every cluster and namespace that has a decision or a Pipeline, whoever may see it. */
+export function listScopes(db: Db): Promise<{ cluster: string; scope: string }[]> {
+  return allTimeCounts(db)
+    .select(['cluster', 'scope'])
+    .union(db.selectFrom('pipelines').select(['cluster', sql.lit<string>('').as('scope')]))
+    .execute();
+}
+
+function allTimeCounts(db: Db): SelectQueryBuilder<Tables, 'counts', object> {
+  return db.selectFrom('counts').where('tier', '=', coarse(TIERS.groups).name).where('period', '=', ALL_TIME);
 }
 
 export function countByOutcome(db: Db): Promise<{ outcome: string; count: number }[]> {
-  return db
-    .selectFrom('counts')
+  return allTimeCounts(db)
     .select((eb) => ['outcome', eb.fn.sum<number>('total').as('count')])
-    .where('tier', '=', TIERS.groups.name)
-    .where('period', '=', ALL_TIME)
+    .where(isVisible(db))
     .groupBy('outcome')
     .execute();
 }
@@ -31,16 +42,18 @@ export async function countAll(db: Db): Promise<number> {
 }
 
 export async function timeExtent(db: Db): Promise<Pick<ArchiveStatistics, 'oldest' | 'newest'>> {
+  const { matches } = await selectMatches(db, {}, 1);
   const edge = async (direction: 'asc' | 'desc'): Promise<number | null> =>
-    (await db.selectFrom('decisions').select('at').orderBy('at', direction).limit(1).executeTakeFirst())?.at ?? null;
+    (await matches.select('at').orderBy('at', direction).limit(1).executeTakeFirst())?.at ?? null;
   return { oldest: await edge('asc'), newest: await edge('desc') };
 }
 
+export async function readRevision(db: Db): Promise<number> {
+  return (await db.selectFrom('whyhere').select('value').where('name', '=', 'revision').executeTakeFirstOrThrow())
+    .value;
+}
+
 export async function readStatistics(db: Db): Promise<ArchiveStatistics> {
-  const { value } = await db
-    .selectFrom('whyhere')
-    .select('value')
-    .where('name', '=', 'revision')
-    .executeTakeFirstOrThrow();
-  return { revision: value, decisions: await countAll(db), bytes: await usedBytes(db), ...(await timeExtent(db)) };
+  const revision = await readRevision(db);
+  return { revision, decisions: await countAll(db), bytes: await usedBytes(db), ...(await timeExtent(db)) };
 }

@@ -2,11 +2,12 @@ import { matchKeyOf } from '../decision/attempt/groupRecords';
 import { qualityOf, supersedes, type Quality } from '../decision/attempt/supersedes';
 import type { Decision } from '../decision/model';
 import { setAside } from './displaced';
+import { fitKey } from './fitKeys';
 import { packRecord, toPayload } from './payload';
 import { refreshDecisions } from './refresh';
 import { regroup, type Spot } from './regroup';
 import { flag, type Db, type RecordTable } from './tables';
-import { write } from './write';
+import { inChunks, write } from './write';
 
 export type Origin = { cluster: string } | { importId: number };
 
@@ -63,10 +64,16 @@ export async function storeRecords(
   const written = new Map<string, Decision>();
   const stale: string[] = [];
   const spots: Spot[] = [];
+  const fresh: RecordTable[] = [];
+  const insertFresh = async (): Promise<void> => {
+    if (fresh.length > 0) await tx.insertInto('records').values(fresh.splice(0)).execute();
+  };
 
   for (const decision of batch) {
     const { packed, digest } = packRecord(decision);
     const held = holdings.get(decision.id);
+    // A record may come twice in one batch.
+    if (held) await insertFresh();
     const key = matchKeyOf(decision);
     const read: Held = {
       id: decision.id,
@@ -75,7 +82,7 @@ export async function storeRecords(
       valid: flag(qualityOf(decision).valid),
       is_draft: flag(decision.draft),
       richness: decision.richness,
-      topic: key?.topic ?? null,
+      topic: fitKey(tx, key?.topic ?? null),
       at: key?.at ?? null,
       source: decision.source,
       request_id: decision.requestId,
@@ -95,11 +102,7 @@ export async function storeRecords(
     counts[!held ? 'added' : replaces ? 'replaced' : 'unchanged']++;
 
     const update = tx.updateTable('records').where('id', '=', next.id);
-    if (!held)
-      await tx
-        .insertInto('records')
-        .values({ ...next, payload: toPayload(packed) })
-        .execute();
+    if (!held) fresh.push({ ...next, payload: toPayload(packed) });
     else if (replaces) await update.set({ ...next, payload: toPayload(packed) }).execute();
     else if (next.watched !== held.watched || next.kept !== held.kept || next.cluster !== held.cluster) {
       await update.set(next).execute();
@@ -109,14 +112,16 @@ export async function storeRecords(
       stale.push(held?.decision_id ?? next.id, next.decision_id);
       spots.push(next, ...(held ? [held] : []));
     }
-
-    for (const alias of decision.aliases) {
-      await tx
-        .insertInto('aliases')
-        .values({ alias, record_id: next.id })
-        .onConflict((conflict) => conflict.doNothing())
-        .execute();
-    }
+  }
+  await insertFresh();
+  for (const chunk of inChunks(
+    batch.flatMap(({ id, aliases }) => aliases.map((alias) => ({ alias, record_id: id }))),
+  )) {
+    await tx
+      .insertInto('aliases')
+      .values(chunk)
+      .onConflict((conflict) => conflict.doNothing())
+      .execute();
   }
 
   if ('importId' in origin) await noteImported(tx, origin.importId, ids, rows, now);

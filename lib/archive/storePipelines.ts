@@ -11,7 +11,7 @@ const RETIE_BATCH = 200;
 export async function storePipelines(db: Db, versions: PipelineVersion[], origin: Origin): Promise<void> {
   for (const version of versions) {
     const { id, name, since } = version;
-    const cluster = 'cluster' in origin ? origin.cluster : '';
+    const cluster = 'cluster' in origin ? origin.cluster : (version.cluster ?? '');
     await write(db, async (tx) => {
       const others = await tx
         .selectFrom('pipelines')

@@ -82,7 +82,7 @@ export interface ImportTable {
 }
 
 export interface Tables {
-  whyhere: { name: 'version' | 'revision'; value: number };
+  whyhere: { name: 'version' | 'revision' | 'bytes'; value: number };
   records: RecordTable;
   aliases: { alias: string; record_id: string };
   decisions: DecisionTable;
@@ -96,6 +96,8 @@ export interface Tables {
   import_records: { import_id: number; record_id: string };
   /** What an import overwrote, to put back if it is removed. The digests are of that, and of what replaced it. */
   displaced: { import_id: number; record_id: string; digest: string; replaced_by: string; payload: Uint8Array };
+  /** What the replica that watches a cluster tells the others about it. */
+  cluster_states: { cluster: string; content: string; reported_at: number };
   watch_spans: { cluster: string; started_at: number; ended_at: number };
 }
 

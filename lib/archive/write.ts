@@ -1,13 +1,17 @@
+import { refuseIfNewer } from './migrate';
 import type { Db } from './tables';
 
 /** One transaction. It takes the write lock first, so that what it reads stays true while other processes wait. */
 export function write<T>(db: Db, work: (tx: Db) => Promise<T>): Promise<T> {
   return db.transaction().execute(async (tx) => {
-    await tx
+    const { value: version } = await tx
       .updateTable('whyhere')
       .set((eb) => ({ value: eb.ref('value') }))
-      .where('name', '=', 'revision')
-      .execute();
+      .where('name', '=', 'version')
+      .returning('value')
+      .executeTakeFirstOrThrow();
+    // In a rolling upgrade, a newer replica migrates the archive while this one runs.
+    refuseIfNewer(version);
     return work(tx);
   });
 }

@@ -2,13 +2,15 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { sql } from 'kysely';
-import { onTestFinished } from 'vitest';
+import { inject, onTestFinished } from 'vitest';
+import { engineOf } from '../archive/context';
 import { ImportWriter } from '../archive/ImportWriter';
 import { streamDecisions } from '../archive/list';
 import { openForWriting } from '../archive/open';
 import type { Db } from '../archive/tables';
 import type { PipelineVersion } from '../decision/attempt/pipeline';
 import type { Decision } from '../decision/model';
+import { createDatabase } from './Postgres';
 
 export function temporaryPath(): string {
   const folder = mkdtempSync(join(tmpdir(), 'whyhere-test-'));
@@ -16,9 +18,16 @@ export function temporaryPath(): string {
   return join(folder, 'archive.db');
 }
 
-export async function temporaryArchive(path = temporaryPath()): Promise<Db> {
-  const db = await openForWriting(path);
-  await sql`pragma synchronous = off`.execute(db);
+/** The archive's tests run twice, and the second time this is a server's URL. */
+export const POSTGRES = inject('postgres');
+
+export async function temporaryLocation(): Promise<string> {
+  return POSTGRES ? createDatabase(POSTGRES) : temporaryPath();
+}
+
+export async function temporaryArchive(location?: string): Promise<Db> {
+  const db = await openForWriting(location ?? (await temporaryLocation()));
+  if (engineOf(db).name === 'SQLite') await sql`pragma synchronous = off`.execute(db);
   onTestFinished(() => db.destroy());
   return db;
 }

@@ -3,7 +3,7 @@ import type { BacktestProgress, BacktestResult } from '../../api/fleet';
 import { decisionPath, withQuery } from '../../api/paths';
 import { countValues, mostFirst } from '../../archive/facets';
 import { scanPipeline } from '../../archive/fleet';
-import { loadPipelines } from '../../archive/pipelines';
+import { loadVisiblePipelines } from '../../archive/pipelines';
 import { listRoleDays } from '../../archive/roleCounts';
 import type { Db } from '../../archive/tables';
 import { Backtest, BACKTEST_CAVEAT, type Example } from '../../explain/whatIf/Backtest';
@@ -15,7 +15,7 @@ export async function findMistake(db: Db, { pipeline, weight, without }: Backtes
   if (!pipelines.includes(pipeline))
     return `The archive has no decision of a pipeline "${pipeline}". Its pipelines: ${pipelines.join(', ') || 'none'}.`;
 
-  const configured = (await loadPipelines(db, [pipeline])).flatMap(({ steps }) => steps.map(({ name }) => name));
+  const configured = (await loadVisiblePipelines(db, pipeline)).flatMap(({ steps }) => steps.map(({ name }) => name));
   const ran = (await listRoleDays(db, pipeline)).flatMap(({ role }) =>
     role.startsWith('ran:') ? role.slice('ran:'.length) : [],
   );

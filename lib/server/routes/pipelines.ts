@@ -1,7 +1,7 @@
 import { rangeQuerySchema } from '../../api/filterQuery';
 import type { PipelineReport } from '../../api/fleet';
 import { countValues } from '../../archive/facets';
-import { loadPipelines } from '../../archive/pipelines';
+import { loadVisiblePipelines } from '../../archive/pipelines';
 import { countRoles, findWithRole, listRoleDays } from '../../archive/roleCounts';
 import type { Db } from '../../archive/tables';
 import { HOUR, toIso } from '../../decision/time';
@@ -55,7 +55,7 @@ async function observeChanges(db: Db, name: string, days: RoleDays): Promise<Pip
 
 export async function getPipeline({ db, params: { name }, request }: Call<{ name: string }>): Promise<PipelineReport> {
   const range = readQuery(rangeQuerySchema, request);
-  const versions = (await loadPipelines(db, [name])).sort((a, b) => (a.since ?? '').localeCompare(b.since ?? ''));
+  const versions = (await loadVisiblePipelines(db, name)).sort((a, b) => (a.since ?? '').localeCompare(b.since ?? ''));
   const countOf = async (filter: object, facet: 'pipeline' | 'certainty', value?: string): Promise<number> =>
     (await countValues(db, { ...filter, pipeline: [name] }, facet)).reduce(
       (sum, each) => sum + (value === undefined || each.value === value ? each.count : 0),

@@ -1,0 +1,46 @@
+import { sql, type Expression, type RawBuilder, type SqlBool } from 'kysely';
+import type { Filter } from '../decision/filter';
+import { chosenColumns, facetConditions } from './conditions';
+import { contextOf, engineOf } from './context';
+import { ALL_TIME, coarse, TIERS } from './rollup';
+import { GROUP_COLUMNS, type Db } from './tables';
+
+// Common matches are found soonest by reading from the newest decision on, and rare ones by an index. Neither database
+// can tell which a filter is, so it is estimated here. Both ways give the same rows.
+
+const SAMPLE = 600;
+/** What looking up and sorting one match costs, in rows read in order. */
+const LOOKUP_COST = 4;
+/** Spelled as in the index `decisions_by_group`. */
+const GROUP_KEY = sql.raw(`(${GROUP_COLUMNS.join(' || ')})`);
+const ARCHIVED = sql`(select sum(total) from counts where tier = ${sql.lit(coarse(TIERS.groups).name)} and period = ${sql.lit(ALL_TIME)})`;
+
+async function isRare(db: Db, matches: RawBuilder<unknown>, wanted: number): Promise<boolean> {
+  const query = sql<{
+    found: number | null;
+    archived: number | null;
+  }>`select (${matches}) as found, ${ARCHIVED} as archived`;
+  const [{ found, archived }] = (await query.execute(db)).rows;
+  return (found ?? 0) * LOOKUP_COST < (archived ?? 0) * Math.min(wanted / (found ?? 0), 1);
+}
+
+export async function searchShortcut(db: Db, term: string, wanted: number): Promise<Expression<SqlBool> | null> {
+  if ([...term].length < 3) return null;
+  const { contains, isAmong, searchHits } = engineOf(db);
+  const estimate = sql`select avg(case when ${contains('search_text', term)} then 1.0 else 0.0 end) * ${ARCHIVED}
+    from (select search_text from decisions order by at desc limit ${sql.lit(SAMPLE)}) as newest`;
+  return (await isRare(db, estimate, wanted)) ? isAmong(sql`seq`, searchHits(term)) : null;
+}
+
+/** The all-time counts say which combinations of the group columns match, and how often. */
+export async function groupShortcut(db: Db, filter: Filter, wanted: number): Promise<Expression<SqlBool> | null> {
+  if (chosenColumns(filter).length === 0 && !contextOf(db).visibility) return null;
+  const { isAmong } = engineOf(db);
+  const flavors = filter.flavor?.length ? sql.join(filter.flavor) : null;
+  const groups = sql`from counts where tier = ${(flavors ? TIERS.flavor : TIERS.groups).name} and period = ${ALL_TIME}
+    and ${flavors ? sql`value in (${flavors})` : sql`1 = 1`} and ${facetConditions(db, { ...filter, flavor: [] })}`;
+  if (!(await isRare(db, sql`select sum(total) ${groups}`, wanted))) return null;
+  const members = sql`select seq from decisions where ${isAmong(GROUP_KEY, sql`select ${GROUP_KEY} ${groups}`)}
+    and ${flavors ? sql`flavor in (${flavors})` : sql`1 = 1`}`;
+  return isAmong(sql`seq`, members);
+}

@@ -1,0 +1,58 @@
+import type { Decision } from './model';
+
+/** What a reader may see of one cluster. '' is the cluster of decisions from files. */
+export interface Grant {
+  cluster: string;
+  /** Decisions that belong to no namespace, which are Cortex's. */
+  clusterWide: boolean;
+  namespaces: string[] | 'all';
+}
+
+export type Visibility = Grant[];
+
+/** The namespace whose readers may see the decision, or '' for none. */
+export function scopeOf({ namespace, source, subject }: Decision): string {
+  // An export with only the fixed fields names a Pod's namespace in its id alone.
+  const isBarePod = source === 'export' && subject.kind === 'pod' && subject.id.includes('/');
+  return namespace ?? (isBarePod ? subject.id.split('/')[0] : '');
+}
+
+const POD_NAME = /\bPod ([^\s/]+)\/\S*[^\s.,;:)]/g;
+
+/** Takes the names of Pods that the reader may not see out of a text. Null where there are none to hide. */
+export function censorFor(
+  visibility: Visibility | undefined,
+  cluster: string | null,
+): ((text: string) => string) | null {
+  if (!visibility) return null;
+  const namespaces = visibility.find((grant) => grant.cluster === (cluster ?? ''))?.namespaces ?? [];
+  if (namespaces === 'all') return null;
+  return (text) =>
+    text.replace(POD_NAME, (name, namespace) => (namespaces.includes(namespace) ? name : 'Pod (hidden)'));
+}
+
+export function censorDecision(decision: Decision, visibility: Visibility | undefined): Decision {
+  const censor = censorFor(visibility, decision.cluster);
+  // Cortex names no Pod but its subject.
+  if (!censor || scopeOf(decision) === '') return decision;
+  const { warnings, notes, error, steps, replay } = decision;
+  return {
+    ...decision,
+    warnings: warnings.map(censor),
+    notes: notes.map(censor),
+    error: error && { ...error, message: censor(error.message) },
+    steps: steps.map((step) => ({
+      ...step,
+      reasons: new Map([...step.reasons].map(([host, reasons]) => [host, reasons.map(censor)])),
+    })),
+    ...(replay && {
+      replay: {
+        ...replay,
+        comparison: censor(replay.comparison),
+        message: replay.message && censor(replay.message),
+        blockers: replay.blockers.map((blocker) => ({ ...blocker, text: censor(blocker.text) })),
+        fixes: replay.fixes.map((fix) => ({ ...fix, changes: fix.changes.map(censor) })),
+      },
+    }),
+  };
+}
