@@ -10,6 +10,7 @@ import { ingest } from './ingest';
 import { log } from './log';
 import type { Benchmark } from './measure';
 import { memory } from './memory';
+import { millionPostgres, millionSqlite } from './million';
 import { podBurst } from './podBurst';
 import { replay } from './replay';
 import { whatIf } from './whatIf';
@@ -26,6 +27,8 @@ const BENCHMARKS: Record<string, Benchmark> = {
   fleet,
   replay,
   podBurst,
+  millionSqlite,
+  millionPostgres,
 };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);

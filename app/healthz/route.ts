@@ -1,4 +1,4 @@
 import { getHealth } from '@/lib/server/routes/status';
 import { route } from '@/lib/server/routes/route';
 
-export const { GET, POST, PUT, PATCH, DELETE } = route({ GET: getHealth });
+export const { GET, POST, PUT, PATCH, DELETE } = route({ GET: getHealth }, { open: true });

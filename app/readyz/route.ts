@@ -1,4 +1,4 @@
 import { getReadiness } from '@/lib/server/routes/status';
 import { route } from '@/lib/server/routes/route';
 
-export const { GET, POST, PUT, PATCH, DELETE } = route({ GET: getReadiness });
+export const { GET, POST, PUT, PATCH, DELETE } = route({ GET: getReadiness }, { open: true });

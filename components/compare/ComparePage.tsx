@@ -1,6 +1,6 @@
 'use client';
 
-import { ArrowLeftRight, Link2 } from 'lucide-react';
+import { ArrowLeftRight } from 'lucide-react';
 import Link from 'next/link';
 import { parseAsString, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
@@ -8,7 +8,7 @@ import { decisionPath } from '@/lib/api/paths';
 import { subjectLabel } from '@/lib/explain/labels';
 import { useExplained } from '../decision/useExplained';
 import { Card } from '../ui/Card';
-import { CopyButton } from '../ui/CopyButton';
+import { CopyLink } from '../shell/CopyLink';
 import { Loaded } from '../ui/Loaded';
 import { Name } from '../ui/Name';
 import { Time } from '../ui/Time';
@@ -68,9 +68,7 @@ export function ComparePage(): ReactNode {
           <ArrowLeftRight />
           Swap
         </button>
-        <CopyButton icon={Link2} text={() => location.href}>
-          Copy link
-        </CopyButton>
+        <CopyLink />
       </div>
       {before && after ? (
         <Comparison before={before} after={after}>

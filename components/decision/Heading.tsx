@@ -1,9 +1,9 @@
 import { useMutation, useQueryClient } from '@tanstack/react-query';
-import { Bookmark, ClipboardList, Download, Link2 } from 'lucide-react';
+import { Bookmark, ClipboardList, Download } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { API, fetchApi } from '@/lib/api/fetchApi';
-import { decisionPath, pipelinePath, subjectPath } from '@/lib/api/paths';
+import { decisionPath, pipelinePath } from '@/lib/api/paths';
 import { keptSchema } from '@/lib/api/responses';
 import type { Flavor } from '@/lib/decision/model';
 import type { Summary } from '@/lib/decision/summary';
@@ -11,8 +11,10 @@ import { eventLabel, EVIDENCE_MEANINGS, subjectLabel } from '@/lib/explain/label
 import { buildReport } from '@/lib/explain/report';
 import { toMarkdown } from '@/lib/explain/toMarkdown';
 import { formatCount, formatTime } from '@/lib/explain/words';
-import { LIVE } from '../shell/status';
+import { useHistoryPath } from '../history/useHistory';
+import { LIVE, useShareableLink, useStatus } from '../shell/status';
 import { Badge } from '../ui/Badge';
+import { CopyLink } from '../shell/CopyLink';
 import { CopyButton } from '../ui/CopyButton';
 import { Notice } from '../ui/Notice';
 import { Ago, Time } from '../ui/Time';
@@ -36,6 +38,9 @@ export function Heading({ summary, explained, hypothetical }: Props): ReactNode 
     summary;
   const [{ host }] = useDecisionUrl();
   const client = useQueryClient();
+  const link = useShareableLink();
+  const history = useHistoryPath(summary);
+  const mayKeep = useStatus((status) => status.access?.mayKeepIn.includes(cluster ?? '') ?? true);
   const keep = useMutation({
     mutationFn: () => fetchApi(keptSchema, `${decisionPath(id)}/keep`, { method: kept ? 'DELETE' : 'PUT' }),
     onSuccess: () => client.invalidateQueries({ queryKey: [LIVE] }),
@@ -45,7 +50,7 @@ export function Heading({ summary, explained, hypothetical }: Props): ReactNode 
     ((): string => {
       const report = buildReport(explained.decision, explained.explanation, host);
       if (hypothetical) report.notes.push(`Hypothetical, and not part of the record above: ${hypothetical}`);
-      return toMarkdown(report, location.href);
+      return toMarkdown(report, link());
     });
   const since = explained?.decision.pipelineVersion?.since;
   const size = explained?.decision.flavor;
@@ -57,7 +62,7 @@ export function Heading({ summary, explained, hypothetical }: Props): ReactNode 
           {subject.id === '' ? (
             subjectLabel(summary)
           ) : (
-            <Link href={subjectPath(subject)} prefetch={false} className="hover:underline">
+            <Link href={history} prefetch={false} className="hover:underline">
               {subjectLabel(summary)}
             </Link>
           )}
@@ -67,9 +72,7 @@ export function Heading({ summary, explained, hypothetical }: Props): ReactNode 
         </Badge>
         {demo && <Badge tone="warn">demo data</Badge>}
         <div className="flex flex-wrap gap-2 lg:ml-auto">
-          <CopyButton icon={Link2} text={() => location.href}>
-            Copy link
-          </CopyButton>
+          <CopyLink />
           <CopyButton icon={ClipboardList} text={markdown ?? null}>
             Copy as Markdown
           </CopyButton>
@@ -80,7 +83,8 @@ export function Heading({ summary, explained, hypothetical }: Props): ReactNode 
           <button
             className="button"
             aria-pressed={kept}
-            title="A kept decision never expires."
+            disabled={!mayKeep}
+            title={mayKeep ? 'A kept decision never expires.' : 'You have no right to keep decisions.'}
             onClick={() => keep.mutate()}
           >
             <Bookmark className={kept ? 'fill-current' : undefined} />

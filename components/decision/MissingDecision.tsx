@@ -10,6 +10,7 @@ import { dayOfId } from '@/lib/decision/id';
 import { summarySchema } from '@/lib/decision/summary';
 import { formatSpan } from '@/lib/explain/words';
 import { ArchiveReach } from '../shell/ArchiveReach';
+import { Limits } from '../shell/Limits';
 import { LIVE, useStatus } from '../shell/status';
 import { DeadEnd } from '../ui/states';
 
@@ -29,11 +30,21 @@ export function MissingDecision(): ReactNode {
   const cutoffDay = useStatus(({ now }) =>
     new Date(Math.max(Date.parse(now) - retentionMs, 0)).toISOString().slice(0, 10),
   );
+  const mayBeHidden = useStatus((status) => status.access?.seesEverything === false);
   const old = day !== null && (day <= cutoffDay || (oldest !== null && day <= oldest.slice(0, 10)));
 
   const unknown = 'it is unknown here: the link may be from another whyhere, or its import may have been removed';
   return (
-    <DeadEnd title={old ? 'This decision has probably expired' : 'This decision is unknown here'}>
+    <DeadEnd
+      title={
+        mayBeHidden
+          ? 'This decision is not here, or you may not see it'
+          : old
+            ? 'This decision has probably expired'
+            : 'This decision is unknown here'
+      }
+    >
+      <Limits />
       <p>
         {day === null &&
           'The link may be mistyped or cut short, come from another whyhere, or lead to a decision that has expired.'}

@@ -1,7 +1,7 @@
 import clsx from 'clsx';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { comparePath, hostPath, subjectPath } from '@/lib/api/paths';
+import { comparePath, hostPath } from '@/lib/api/paths';
 import { classifyOutcome } from '@/lib/decision/outcome';
 import type { Summary } from '@/lib/decision/summary';
 import { CERTAINTY_GAPS } from '@/lib/explain/certainty';
@@ -9,7 +9,7 @@ import { describeAttempts } from '@/lib/explain/describeReplay';
 import { stepLabel } from '@/lib/explain/hostFacts';
 import { CERTAINTY_LABELS, outcomeLabel } from '@/lib/explain/labels';
 import { counted, listOf } from '@/lib/explain/words';
-import { useHistory } from '../history/useHistory';
+import { useHistory, useHistoryCluster, useHistoryPath } from '../history/useHistory';
 import { listPath } from '../list/url';
 import { useCounts } from '../list/useCounts';
 import { Badge } from '../ui/Badge';
@@ -90,22 +90,25 @@ function SameFailure({ outcome, lastStep }: Summary): ReactNode {
   );
 }
 
-function HistoryLink({ subject, id }: Summary): ReactNode {
-  const { data: history } = useHistory(subject);
+function HistoryLink(summary: Summary): ReactNode {
+  const { subject, id } = summary;
+  const path = useHistoryPath(summary);
+  const { data: history } = useHistory(subject, useHistoryCluster(summary));
   if (subject.id === '') return null;
   const attempts = history?.attempts ?? [];
   const position = attempts.findIndex((attempt) => attempt.id === id);
   const place = position < 0 || attempts.length === 1 ? '' : `: attempt ${position + 1} of ${attempts.length}`;
   return (
-    <Link className="link" prefetch={false} href={subjectPath(subject)}>
+    <Link className="link" prefetch={false} href={path}>
       History{place}
       {history?.chain.some(({ loop }) => loop) && ', with a loop'}
     </Link>
   );
 }
 
-function CompareLink({ subject, id }: Summary): ReactNode {
-  const attempts = useHistory(subject).data?.attempts ?? [];
+function CompareLink(summary: Summary): ReactNode {
+  const { subject, id } = summary;
+  const attempts = useHistory(subject, useHistoryCluster(summary)).data?.attempts ?? [];
   const previous = attempts[attempts.findIndex((attempt) => attempt.id === id) - 1];
   return (
     <Link className="link" prefetch={false} href={comparePath(previous?.id, id)}>

@@ -1,6 +1,5 @@
 'use client';
 
-import { Link2 } from 'lucide-react';
 import Link from 'next/link';
 import { useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
@@ -14,7 +13,7 @@ import { counted } from '@/lib/explain/words';
 import { listPath } from '../list/url';
 import { ArchiveReach } from '../shell/ArchiveReach';
 import { Card } from '../ui/Card';
-import { CopyButton } from '../ui/CopyButton';
+import { CopyLink } from '../shell/CopyLink';
 import { DecisionRow } from '../ui/DecisionRow';
 import { ExportLink } from '../ui/ExportLink';
 import { Notice } from '../ui/Notice';
@@ -59,9 +58,7 @@ export function HistoryPage({ subject }: { subject: Subject }): ReactNode {
         <h1 className="mr-auto text-base font-semibold wrap-anywhere">
           History of <span className="font-mono">{subjectLabel({ subject })}</span>
         </h1>
-        <CopyButton icon={Link2} text={() => location.href}>
-          Copy link
-        </CopyButton>
+        <CopyLink />
         <ExportLink query={{ kind: subject.kind, subject: subject.id, cluster }}>Export JSON</ExportLink>
       </div>
       {!history &&

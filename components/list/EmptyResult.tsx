@@ -3,6 +3,7 @@ import type { Counts } from '@/lib/api/responses';
 import { toIso } from '@/lib/decision/time';
 import { counted } from '@/lib/explain/words';
 import { ArchiveReach } from '../shell/ArchiveReach';
+import { Limits } from '../shell/Limits';
 import { useStatus } from '../shell/status';
 import { ImportButton } from '../shell/uploads';
 import { Time } from '../ui/Time';
@@ -17,6 +18,7 @@ interface Props {
 
 export function EmptyResult({ unwatched, clear }: Props): ReactNode {
   const empty = useStatus((status) => status.archive.decisions === 0);
+  const mayImport = useStatus((status) => status.access?.mayImport ?? true);
   const everWatched = useStatus((status) => status.archive.lastWatched !== null);
   return (
     <div className="mx-auto flex max-w-xl flex-col items-start gap-3 px-4 py-14">
@@ -24,6 +26,7 @@ export function EmptyResult({ unwatched, clear }: Props): ReactNode {
       <p className="text-muted">
         <ArchiveReach />
       </p>
+      <Limits />
       {everWatched && !empty && unwatched.length > 0 && (
         <div className="text-muted">
           Decisions may be missing from when no source was being watched:
@@ -37,7 +40,7 @@ export function EmptyResult({ unwatched, clear }: Props): ReactNode {
           </ul>
         </div>
       )}
-      {empty && (
+      {empty && mayImport && (
         <>
           <p>Drop a file anywhere on this page. To make one:</p>
           <code className="rounded-md bg-raised px-3 py-2 text-xs">

@@ -3,6 +3,7 @@ import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import { useTheme } from 'next-themes';
 import type { ReactNode } from 'react';
+import { Account } from './Account';
 import { SearchBox } from './SearchBox';
 import { SourceChips } from './SourceChips';
 
@@ -48,6 +49,7 @@ export function Header(): ReactNode {
       >
         <SunMoon className="size-4!" />
       </button>
+      <Account />
     </div>
   );
 }

@@ -1,7 +1,6 @@
 'use client';
 
 import { QueryClient, QueryClientProvider } from '@tanstack/react-query';
-import { ThemeProvider } from 'next-themes';
 import { NuqsAdapter } from 'nuqs/adapters/next/app';
 import { useState, type ReactNode } from 'react';
 import { ApiFailure } from '@/lib/api/fetchApi';
@@ -29,28 +28,26 @@ function createClient(status: Status): QueryClient {
   return client;
 }
 
-export function Shell({ status, nonce, children }: { status: Status; nonce?: string; children: ReactNode }): ReactNode {
+export function Shell({ status, children }: { status: Status; children: ReactNode }): ReactNode {
   const [client] = useState(() => createClient(status));
   return (
-    <ThemeProvider nonce={nonce} disableTransitionOnChange>
-      <QueryClientProvider client={client}>
-        <NuqsAdapter>
-          <div
-            data-demo={status.demo || undefined}
-            className="flex min-h-dvh flex-col has-[[data-fills-window]]:md:h-dvh"
-          >
-            <header className="contents">
-              <Header />
-              <Banners />
-              <UploadResults />
-            </header>
-            <main id="content" tabIndex={-1} className="flex min-h-0 flex-1 flex-col outline-none">
-              {children}
-            </main>
-          </div>
-          <DropZone />
-        </NuqsAdapter>
-      </QueryClientProvider>
-    </ThemeProvider>
+    <QueryClientProvider client={client}>
+      <NuqsAdapter>
+        <div
+          data-demo={status.demo || undefined}
+          className="flex min-h-dvh flex-col has-[[data-fills-window]]:md:h-dvh"
+        >
+          <header className="contents">
+            <Header />
+            <Banners />
+            <UploadResults />
+          </header>
+          <main id="content" tabIndex={-1} className="flex min-h-0 flex-1 flex-col outline-none">
+            {children}
+          </main>
+        </div>
+        <DropZone />
+      </NuqsAdapter>
+    </QueryClientProvider>
   );
 }

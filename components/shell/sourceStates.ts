@@ -28,6 +28,16 @@ export function lastSyncOf(sources: SourceStatus[]): string | null {
  * was made for Cortex alone has no rights to Pods. Neither is a problem while something else can give decisions.
  */
 export function sourcesThatMatter(sources: SourceStatus[]): SourceStatus[] {
+  return byCluster(sources).flatMap(matterInOneCluster);
+}
+
+export function byCluster(sources: SourceStatus[]): SourceStatus[][] {
+  return [...new Set(sources.map(({ cluster }) => cluster))].map((name) =>
+    sources.filter(({ cluster }) => cluster === name),
+  );
+}
+
+function matterInOneCluster(sources: SourceStatus[]): SourceStatus[] {
   const isCortex = ({ role }: SourceStatus): boolean => role === 'decisions' || role === 'configuration';
   const hasCortex = sources.some((source) => isCortex(source) && source.state !== 'missing');
   const hasPods = sources.some(({ resource, state }) => resource === 'pods' && state !== 'forbidden');

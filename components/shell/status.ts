@@ -27,14 +27,26 @@ export function useStatus<T>(select: (status: Status) => T): T {
 export function useStatusPolling(): UseQueryResult<Status> {
   const client = useQueryClient();
   const query = useQuery({ ...statusQuery, refetchInterval: POLL_MS });
-  const revision = query.data?.archive.revision;
+  // What is shown also changes with the reader's rights, and what failed during an outage is fetched after it.
+  const revision = query.isError ? null : JSON.stringify([query.data?.archive.revision, query.data?.archive.decisions]);
   const fetched = useRef({ revision, busy: false });
 
   useEffect(() => {
     // One refresh at a time: a long import moves the revision faster than counts can be made.
+    if (revision === null) fetched.current.revision = null;
     if (fetched.current.busy || fetched.current.revision === revision) return;
     fetched.current = { revision, busy: true };
     void client.invalidateQueries({ queryKey: [LIVE] }).finally(() => (fetched.current.busy = false));
   }, [client, revision, query.dataUpdatedAt]);
   return query;
+}
+
+/** Gives this page's address as colleagues can open it, even when it was reached through a tunnel. */
+export function useShareableLink(): () => string {
+  const publicUrl = useStatus((status) => status.publicUrl);
+  return () => (publicUrl ?? location.origin) + location.pathname + location.search;
+}
+
+export function useHasSeveralClusters(): boolean {
+  return useStatus((status) => status.clusters.length > 1);
 }

@@ -1,16 +1,20 @@
 'use client';
 
 import type { ReactNode } from 'react';
+import { useStatus } from '../shell/status';
+import { AccessCard } from './AccessCard';
 import { ArchiveCard } from './ArchiveCard';
-import { ClusterCard } from './ClusterCard';
+import { ClusterCards } from './ClusterCards';
 import { ImportsCard } from './ImportsCard';
 
 export function SourcesPage(): ReactNode {
+  const mayImport = useStatus((status) => status.access?.mayImport ?? true);
   return (
     <div className="page max-w-5xl">
       <h1 className="text-base font-semibold">Sources</h1>
-      <ClusterCard />
-      <ImportsCard />
+      <AccessCard />
+      <ClusterCards />
+      {mayImport && <ImportsCard />}
       <ArchiveCard />
     </div>
   );

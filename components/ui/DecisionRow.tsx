@@ -5,6 +5,7 @@ import { memo, type ReactNode } from 'react';
 import { decisionPath } from '@/lib/api/paths';
 import type { Summary } from '@/lib/decision/summary';
 import { eventLabel, subjectLabel } from '@/lib/explain/labels';
+import { useHasSeveralClusters } from '../shell/status';
 import { Badge } from './Badge';
 import { OutcomeBadge } from './OutcomeBadge';
 import { Ago, Time } from './Time';
@@ -19,6 +20,7 @@ interface Props {
 
 export const DecisionRow = memo(function DecisionRow({ summary, arrived, lead = 'subject' }: Props): ReactNode {
   const { id, requestId, requestedAt, eventType, flavor, zone, pipeline, evidence } = summary;
+  const showsCluster = useHasSeveralClusters();
   const facts = [eventType && eventLabel(eventType), flavor, zone, pipeline].filter(Boolean);
   return (
     <Link
@@ -39,6 +41,14 @@ export const DecisionRow = memo(function DecisionRow({ summary, arrived, lead = 
       <span className="text-right whitespace-nowrap text-muted max-lg:hidden">
         {requestedAt && <Ago time={requestedAt} />}
       </span>
+      {showsCluster && (
+        <span
+          title={`cluster ${summary.cluster ?? 'not recorded'}`}
+          className="col-start-1 truncate text-xs font-medium text-muted max-lg:col-span-3"
+        >
+          {summary.cluster}
+        </span>
+      )}
       <span className="col-start-2 flex min-w-0 items-center gap-2 text-xs text-muted max-lg:col-span-2 max-lg:col-start-1">
         <span className="truncate">
           <span className="font-mono">

@@ -237,6 +237,9 @@ export class RandomCluster {
             },
       ]),
     };
+    // Where two Pods share a host port, which takes a profile without NodePorts, the scheduler forgets it when one goes.
+    if (spec.schedulerName === 'shaped')
+      spec.containers[0].ports?.forEach((port) => (port.hostIP = `10.1.0.${number}`));
     return pod(`${this.pick(...APPS)}-${number}`, {}, spec, {
       metadata: { namespace: this.pick('shop', ...NAMESPACES) },
     });

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { EXPORT_FORMAT, exportedDecisionSchema } from '../decision/exportSchema';
+import { EXPORT_FORMAT, exportedDecisionSchema, exportedPipelineSchema } from '../decision/exportSchema';
 import { summarySchema } from '../decision/summary';
 import { API } from './fetchApi';
 import {
@@ -20,7 +20,11 @@ const SCHEMAS = {
   List: responses.listSchema,
   Counts: responses.countsSchema,
   History: responses.historySchema,
-  Export: z.object({ format: z.literal(EXPORT_FORMAT), decisions: z.array(exportedDecisionSchema) }),
+  Export: z.object({
+    format: z.literal(EXPORT_FORMAT),
+    decisions: z.array(exportedDecisionSchema),
+    pipelines: z.array(exportedPipelineSchema).optional(),
+  }),
   ImportResult: responses.importResultSchema,
   ImportList: responses.importListSchema,
   Removal: responses.removalSchema,
@@ -123,5 +127,11 @@ export function buildOpenApi(): object {
     const [method, path] = route.split(' ');
     (paths[API + path] ??= {})[method] = describeOperation(path, operation);
   }
-  return { openapi: '3.1.0', info: { title: 'whyhere', version: 'v1' }, paths, components: { schemas } };
+  return {
+    openapi: '3.1.0',
+    info: { title: 'whyhere', version: 'v1' },
+    paths,
+    security: [{}, { token: [] }],
+    components: { schemas, securitySchemes: { token: { type: 'http', scheme: 'bearer' } } },
+  };
 }

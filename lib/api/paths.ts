@@ -32,3 +32,7 @@ export function pipelinePath(name: string): string {
 export function comparePath(before: string | undefined, after: string): string {
   return withQuery('/compare', { before, after });
 }
+
+export function signInPath(next: string, failed?: string): string {
+  return withQuery('/sign-in', { next: next === '/' ? null : next, failed });
+}

@@ -65,6 +65,7 @@ export const importResultSchema = notesSchema.extend({
   added: count,
   replaced: count,
   unchanged: count,
+  rejected: count.describe('Records that are invalid. The warnings say why.'),
   pipelines: count,
 });
 
@@ -119,6 +120,15 @@ const progressSchema = z.object({
   fraction: z.number().nullable().describe('Of this phase. Null where the size is unknown.'),
 });
 
+export const accessSchema = z.object({
+  user: z.string(),
+  mayImport: z.boolean(),
+  mayKeepIn: z.array(z.string()).describe("Clusters. '' stands for decisions from files."),
+  seesEverything: z.boolean(),
+  unknownIn: z.array(z.string()).describe("Clusters that accept none of the reader's tokens."),
+  unreviewed: z.array(z.string()).describe("Clusters that cannot be asked for the reader's rights, and are hidden."),
+});
+
 export const statusSchema = z.object({
   version: z.string(),
   now: z.string(),
@@ -136,6 +146,9 @@ export const statusSchema = z.object({
   sources: z.array(sourceSchema),
   unreadKinds: z.array(z.string()).describe('Cortex kinds that the cluster serves and whyhere does not read.'),
   importing: z.array(progressSchema),
+  clusters: z.array(z.string()).describe('Those that are watched or archived.'),
+  publicUrl: z.string().nullable(),
+  access: accessSchema.nullable().describe('Null where there is no sign-in.'),
 });
 
 export type Problem = z.output<typeof problemSchema>;

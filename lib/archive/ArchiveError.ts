@@ -7,6 +7,6 @@ export class ArchiveAway extends Error {
 }
 
 /** By name, as Next bundles its own copy of the class. */
-export function isArchiveAway(error: unknown): error is ArchiveAway {
+export function isArchiveAway(error: unknown): boolean {
   return (error as Error).name === 'ArchiveAway';
 }

@@ -25,6 +25,11 @@ export function listScopes(db: Db): Promise<{ cluster: string; scope: string }[]
     .execute();
 }
 
+export async function listClusters(db: Db): Promise<string[]> {
+  const named = allTimeCounts(db).where('cluster', '<>', '').where(isVisible(db));
+  return (await named.select('cluster').distinct().orderBy('cluster').execute()).map(({ cluster }) => cluster);
+}
+
 function allTimeCounts(db: Db): SelectQueryBuilder<Tables, 'counts', object> {
   return db.selectFrom('counts').where('tier', '=', coarse(TIERS.groups).name).where('period', '=', ALL_TIME);
 }

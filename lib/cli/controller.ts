@@ -1,27 +1,41 @@
 import type { Command } from 'commander';
+import { describeLocation } from '../archive/location';
 import { closeForWriting, openForWriting } from '../archive/open';
 import { ApiClient } from '../cluster/ApiClient';
 import { runController } from '../server/controller/runController';
 import { UsageError } from './errors';
-import { chooseCluster, locateArchive } from './locations';
-import { printable, warn } from './terminal';
+import { chooseClusters, locateArchive } from './locations';
+import { logAsJson } from './logAsJson';
+import { inform, printable, warn } from './terminal';
 
 export async function controllerCommand(command: Command): Promise<void> {
-  const { ttl, dryRun, database } = command.opts<{ ttl: number; dryRun?: boolean; database?: string }>();
-  const cluster = await chooseCluster(command);
+  const { ttl, dryRun, database, logFormat } = command.opts<{
+    ttl: number;
+    dryRun?: boolean;
+    database?: string;
+    logFormat: string;
+  }>();
+  if (logFormat === 'json') logAsJson();
+  const [cluster] = await chooseClusters(command);
   if (!cluster) throw new UsageError('The controller needs a cluster: give --kubeconfig or --in-cluster.');
   const client = await ApiClient.connect(cluster);
   const db = dryRun ? null : await openForWriting(locateArchive(database));
-  warn(
+  inform(
     db
-      ? `The archive is ${locateArchive(database)}.`
+      ? `The archive is ${describeLocation(locateArchive(database))}.`
       : 'This is a dry run: neither the cluster nor the archive is changed.',
   );
 
   const stop = new AbortController();
   for (const signal of ['SIGINT', 'SIGTERM'] as const) process.once(signal, () => stop.abort());
   await runController(
-    { client, db, ttlMs: ttl, log: (line) => console.log(printable(line)), signal: stop.signal },
+    {
+      client,
+      db,
+      ttlMs: ttl,
+      log: (line) => (logFormat === 'json' ? inform(line) : console.log(printable(line))),
+      signal: stop.signal,
+    },
     warn,
   );
   if (db) await closeForWriting(db);

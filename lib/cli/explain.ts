@@ -78,9 +78,10 @@ async function explainAsStatus(files: string[], command: Command): Promise<void>
   });
   if (files.length === 0) {
     const { findInCluster } = await import('./findSubject');
-    if (!(await findInCluster(subject!, command, (resource) => list.add(resource)))) {
+    const choices = await (await import('./locations')).chooseClusters(command);
+    if (choices.length === 0)
       throw new UsageError('-o status needs the resources themselves: give a FILE or a cluster.');
-    }
+    for (const choice of choices) await findInCluster(subject!, choice, (resource) => list.add(resource));
   }
   if (list.skipped > 0) warn(`skipped ${list.skipped} of other kinds: only a SchedulingDecision has this status`);
   await print(list.write());

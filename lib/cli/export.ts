@@ -1,10 +1,9 @@
 import { filterQuerySchema } from '../api/filterQuery';
 import { countValues, mostFirst } from '../archive/facets';
-import { streamDecisions } from '../archive/list';
 import { openForReading } from '../archive/open';
 import { FACETS } from '../decision/filter';
 import { listOf } from '../explain/words';
-import { writeExport } from '../formats/whyhere/exportDecision';
+import { exportArchive } from '../server/exportArchive';
 import { UsageError } from './errors';
 import { locateArchive } from './locations';
 import { print, warn } from './terminal';
@@ -21,6 +20,6 @@ export async function exportCommand(flags: { database?: string; noCluster?: bool
       warn(`warning: no archived decision has ${facet} "${value}". Known: ${listOf(known!, 10) || 'none'}.`);
     }
   }
-  await print(writeExport(streamDecisions(db, { ...parsed.data, kept })));
+  await print(await exportArchive(db, { ...parsed.data, kept }));
   await db.destroy();
 }

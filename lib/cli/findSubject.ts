@@ -1,11 +1,12 @@
-import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import { streamDecisions } from '../archive/list';
+import { mayExist } from '../archive/location';
 import { openForReading } from '../archive/open';
 import { ApiClient } from '../cluster/ApiClient';
 import { hasStatus } from '../cluster/ApiError';
 import { diagnose, type Fault } from '../cluster/faults';
 import { listPages } from '../cluster/listPages';
+import type { ClusterChoice } from '../cluster/kubeconfig';
 import type { Decision } from '../decision/model';
 import { FORMATS } from '../formats';
 import { Dump } from '../formats/kube/Dump';
@@ -15,20 +16,18 @@ import { fetchState } from './fetchState';
 import { Reader } from '../formats/Reader';
 import type { KubeObject } from '../kube/resource';
 import type { Collection } from './Collection';
-import { chooseCluster, locateArchive } from './locations';
+import { chooseClusters, locateArchive } from './locations';
 import { warn, warnOfWarnings } from './terminal';
 
 class ClusterFault extends Error {}
 
-/** Gives the resources that may be about the subject. Returns the cluster's name, or null if there is no cluster. */
+/** Gives the resources that may be about the subject. Returns the cluster's name. */
 export async function findInCluster(
   subject: string,
-  command: Command,
+  choice: ClusterChoice,
   take: (resource: KubeObject) => void,
   dump?: Dump,
-): Promise<string | null> {
-  const choice = await chooseCluster(command);
-  if (!choice) return null;
+): Promise<string> {
   const client = await ApiClient.connect(choice);
   const { signal } = new AbortController();
   const faults: Fault[] = [];
@@ -62,7 +61,7 @@ export async function findInCluster(
   return client.name;
 }
 
-/** Reads the archive and the cluster. The archive alone will do while the cluster is away. */
+/** Reads the archive and the clusters. One that is away is only a warning, if the workload is found elsewhere. */
 export async function findSubject(
   subject: string,
   command: Command,
@@ -73,7 +72,7 @@ export async function findSubject(
   const spellings = new Set([subject, subject.trim().toLowerCase()]);
   const path = locateArchive(database);
   const decisions: Decision[] = [];
-  if (existsSync(path)) {
+  if (mayExist(path)) {
     const db = await openForReading(path);
     for (const spelling of spellings)
       for await (const decision of streamDecisions(db, { subject: spelling })) decisions.unshift(decision);
@@ -81,23 +80,27 @@ export async function findSubject(
   }
 
   const archived = new Set(decisions.flatMap(({ id, aliases }) => [id, ...aliases]));
-  const resources: KubeObject[] = [];
-  try {
+  const readCluster = async (choice: ClusterChoice): Promise<void> => {
+    const resources: KubeObject[] = [];
     const dump = new Dump(new Cluster('live'));
     profiles.forEach((profile, name) => dump.profiles.set(name, profile));
-    const cluster = await findInCluster(subject, command, (resource) => resources.push(resource), dump);
-    if (cluster === null && !existsSync(path))
-      throw new ClusterFault(`There is no archive at ${path}, and no cluster to ask.`);
+    const cluster = await findInCluster(subject, choice, (resource) => resources.push(resource), dump);
     const reader = new Reader(dump);
     const read = resources.flatMap((value) => [...reader.read({ value, exported: false })]);
     for (const decision of [...read, ...reader.explainPods((id) => spellings.has(id), Date.now())]) {
       if (spellings.has(decision.subject.id) && !archived.has(decision.id)) decisions.push({ ...decision, cluster });
     }
-    found.pipelines.push(...reader.pipelines);
-    warnOfWarnings(cluster ?? '', reader.notes());
-  } catch (error) {
-    if (!(error instanceof ClusterFault) || decisions.length === 0) throw error;
-    warn(`warning: showing the archive only, which may be out of date. ${error.message}`);
+    found.pipelines.push(...reader.pipelines.map((version) => ({ ...version, cluster })));
+    warnOfWarnings(cluster, reader.notes());
+  };
+  const choices = await chooseClusters(command);
+  if (choices.length === 0 && !mayExist(path))
+    throw new Error(`There is no archive at ${path}, and no cluster to ask.`);
+  for (const result of await Promise.allSettled(choices.map(readCluster))) {
+    if (result.status === 'fulfilled') continue;
+    if (!(result.reason instanceof ClusterFault) || decisions.length === 0) throw result.reason;
+    const shown = choices.length > 1 ? 'the archive and the other clusters' : 'the archive';
+    warn(`warning: showing ${shown} only, which may be out of date. ${result.reason.message}`);
   }
   for (const decision of decisions) found.add(decision);
 }

@@ -1,12 +1,14 @@
 import { join } from 'node:path';
 import type { Command } from 'commander';
 import envPaths from 'env-paths';
+import { isPostgres } from '../archive/location';
 import { findKubeconfigs, loadKubeconfig, type ClusterChoice } from '../cluster/kubeconfig';
 import { UsageError } from './errors';
 
 interface ClusterFlags {
   kubeconfig?: string;
-  context?: string;
+  context?: string | string[];
+  clusterName?: string;
   inCluster?: boolean;
   noCluster?: boolean;
 }
@@ -14,12 +16,12 @@ interface ClusterFlags {
 export function locateArchive(database: string | undefined): string {
   if (database === undefined) return join(envPaths('whyhere', { suffix: '' }).data, 'archive.db');
   // The address is not repeated: it may hold a password.
-  if (/^\w+:\/\//.test(database))
-    throw new UsageError('--database takes the path of a SQLite file. This release supports no database server.');
+  if (/^\w+:\/\//.test(database) && !isPostgres(database))
+    throw new UsageError('--database takes the path of a SQLite file, or a postgres:// URL.');
   return database;
 }
 
-export async function chooseCluster(command: Command): Promise<ClusterChoice | null> {
+export async function chooseClusters(command: Command): Promise<ClusterChoice[]> {
   const flags = command.opts<ClusterFlags>();
   const ways = [['kubeconfig', 'context'], ['inCluster'], ['noCluster']];
   const givenBy = (source: string): string[][] =>
@@ -30,13 +32,13 @@ export async function chooseCluster(command: Command): Promise<ClusterChoice | n
     throw new UsageError('Choose one of --kubeconfig (with --context), --in-cluster and --no-cluster.');
 
   const way = chosen.at(0)?.[0];
-  if (way === 'noCluster') return null;
-  if (way === 'inCluster') return { inCluster: true };
-  const choice = {
-    kubeconfigs: flags.kubeconfig ? [flags.kubeconfig] : findKubeconfigs(process.env),
-    context: flags.context,
-  };
-  if (way === 'kubeconfig') return choice;
+  if (way === 'inCluster') return [{ inCluster: true, name: flags.clusterName }];
+  if (command.getOptionValueSource('clusterName') === 'cli')
+    throw new UsageError("--cluster-name goes with --in-cluster. A kubeconfig's cluster has its context's name.");
+  if (way === 'noCluster') return [];
+  const kubeconfigs = flags.kubeconfig ? [flags.kubeconfig] : findKubeconfigs(process.env);
+  const choices = [...new Set([flags.context].flat())].map((context) => ({ kubeconfigs, context }));
+  if (way === 'kubeconfig') return choices;
   // Tools leave an empty kubeconfig behind, and that is no cluster either.
-  return choice.kubeconfigs.length > 0 && (await loadKubeconfig(choice)).getCurrentContext() ? choice : null;
+  return kubeconfigs.length > 0 && (await loadKubeconfig(choices[0])).getCurrentContext() ? choices : [];
 }

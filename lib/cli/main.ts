@@ -1,7 +1,7 @@
 import { CommanderError } from 'commander';
 import { UsageError } from './errors';
 import { buildProgram } from './program';
-import { warn } from './terminal';
+import { log, warn } from './terminal';
 
 // `whyhere export | head` is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
@@ -13,6 +13,6 @@ try {
   await buildProgram().parseAsync();
 } catch (error) {
   if (error instanceof CommanderError) process.exit(error.exitCode === 0 ? 0 : 2);
-  warn((error as Error).message);
+  log('error', (error as Error).message);
   process.exit(error instanceof UsageError ? 2 : 1);
 }

@@ -24,9 +24,13 @@ export function switchOff(flag: string, description: string): Option {
 }
 
 export function addDatabaseFlag(command: Command): void {
-  addFlag(command, new Option('--database <path>', 'the SQLite archive (default: in your data folder)'), {
-    shared: true,
-  });
+  addFlag(
+    command,
+    new Option('--database <path>', 'a SQLite file or a postgres:// URL (default: a file in your data folder)'),
+    {
+      shared: true,
+    },
+  );
 }
 
 /** Commands that use no cluster accept --no-cluster too, so that a script can pass it to all of them. */
@@ -36,11 +40,14 @@ export function addNoClusterFlag(command: Command, { hidden = false } = {}): voi
   });
 }
 
-export function addClusterFlags(command: Command): void {
+export function addClusterFlags(command: Command, { several = false } = {}): void {
   for (const option of [
     new Option('--kubeconfig <path>', 'the kubeconfig (default: $KUBECONFIG, or ~/.kube/config)'),
-    new Option('--context <name>', "the kubeconfig's context (default: its current one)"),
+    several
+      ? repeatable('--context <name>', "the kubeconfig's context; repeatable (default: its current one)")
+      : new Option('--context <name>', "the kubeconfig's context (default: its current one)"),
     new Option('--in-cluster', "use the Pod's service account"),
+    new Option('--cluster-name <name>', 'what to call the cluster of --in-cluster (default: in-cluster)'),
   ]) {
     addFlag(command, option, { shared: true });
   }

@@ -3,9 +3,13 @@ import { version } from '../../package.json';
 import { filterQuerySchema } from '../api/filterQuery';
 import { FACETS } from '../decision/filter';
 import { addClusterFlags, addDatabaseFlag, addFlag, addNoClusterFlag, repeatable, switchOff } from './options';
-import { toBytes, toMilliseconds, toPort } from './values';
+import { toBytes, toMilliseconds, toOrigin, toPort } from './values';
 
 const FILES = "JSON, YAML, a cluster dump, a scheduler's log or a whyhere export; - is standard input";
+
+function logFormat(): Option {
+  return new Option('--log-format <format>', 'of standard error').choices(['text', 'json']).default('text');
+}
 
 // Each action loads its own code, so that `explain FILE` starts without the server or the database driver.
 
@@ -27,12 +31,17 @@ function defineServe(command: Command): void {
     new Option('--scheduler-config <file>', "the cluster's KubeSchedulerConfiguration"),
     new Option('--log-selector <labels>', "follow the log of the scheduler's Pods with these labels"),
     new Option('--log-namespace <name>', 'where those Pods are (default: any namespace)'),
-    new Option('--auth <mode>', 'must be given to bind beyond loopback').choices(['none']),
+    new Option('--auth <mode>', 'who may see what; must be given to bind beyond loopback').choices([
+      'none',
+      'kubernetes',
+    ]),
+    new Option('--public-url <url>', 'where people reach it, for links and the Host check').argParser(toOrigin),
+    logFormat(),
   ]) {
     addFlag(command, option);
   }
   addDatabaseFlag(command);
-  addClusterFlags(command);
+  addClusterFlags(command, { several: true });
   command.action(async (files: string[]) => (await import('./serve')).serve(files, command));
 }
 
@@ -51,7 +60,7 @@ function defineExplain(command: Command): void {
     addFlag(command, option);
   }
   addDatabaseFlag(command);
-  addClusterFlags(command);
+  addClusterFlags(command, { several: true });
   command.action(async (files: string[]) => (await import('./explain')).explainCommand(files, command));
 }
 
@@ -109,6 +118,7 @@ function defineController(command: Command): void {
       .argParser(toMilliseconds)
       .default(toMilliseconds('24h'), '24h'),
   );
+  addFlag(command, logFormat());
   addFlag(command, new Option('--dry-run', 'only print what would be done'));
   addDatabaseFlag(command);
   addClusterFlags(command);

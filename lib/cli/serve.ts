@@ -1,91 +1,63 @@
-import { existsSync, mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import { version } from '../../package.json';
 import { describeImport } from '../api/describeImport';
+import { describeLocation } from '../archive/location';
 import { openForReading } from '../archive/open';
+import type { Db } from '../archive/tables';
+import { ApiClient } from '../cluster/ApiClient';
+import { Access } from '../server/access/Access';
+import { Gate } from '../server/access/Gate';
+import { Reviewer } from '../server/access/Reviewer';
 import { Backtests } from '../server/backtest/Backtests';
-import { isLoopback } from '../server/http/guards';
-import { listen, prepareApp, type Handler } from '../server/http/listen';
+import { listen, prepareApp, type Handler, type Listener } from '../server/http/listen';
+import { watchRequests } from '../server/http/watchRequests';
+import { Metrics } from '../server/Metrics';
+import { Recent } from '../server/Recent';
 import { setRuntime, type Runtime } from '../server/runtime';
-import { readProfiles } from '../server/input/readProfiles';
 import { Ingest } from '../server/worker/Ingest';
-import type { ImportReply, PodChoice, WorkerSettings } from '../server/worker/protocol';
-import { UsageError } from './errors';
-import { chooseCluster, locateArchive } from './locations';
-import { ProgressLine, warn, warnOfWarnings } from './terminal';
-
-interface ServeFlags {
-  demo?: boolean;
-  demoWithoutCluster?: boolean;
-  host: string;
-  port: number;
-  retention: number;
-  maxSize: number;
-  auth?: 'none';
-  podNamespace?: string[];
-  noPods?: boolean;
-  schedulerConfig?: string;
-  logSelector?: string;
-  logNamespace?: string;
-  database?: string;
-}
+import type { ImportReply, WorkerSettings } from '../server/worker/protocol';
+import { logAsJson } from './logAsJson';
+import { settleSettings, type ServeFlags } from './serveSettings';
+import { inform, log, ProgressLine, warnOfWarnings } from './terminal';
 
 /** Small files are archived before the first page is served. Past this, pages answer while the rest is read. */
 const HEAD_START_MS = 3000;
-const STOP_GRACE_MS = 5000;
+/** Together, well within the 30 s that Kubernetes allows. */
+const [DRAIN_MS, CLOSE_MS] = [15_000, 5000];
 
 export async function serve(files: string[], command: Command): Promise<void> {
-  const flags = command.opts<ServeFlags>();
-  if (!isLoopback(flags.host) && flags.auth === undefined) {
-    throw new UsageError(
-      `On ${flags.host}, anyone who can reach the port can read and change the archive. Add --auth none to accept that.`,
-    );
-  }
+  const { host, port, auth, logFormat, publicUrl = null } = command.opts<ServeFlags>();
+  if (logFormat === 'json') logAsJson();
   // On a machine with memory to spare, V8 lets garbage grow to four times the live heap before it collects.
   setFlagsFromString('--heap-growing-percent=30');
-  const cluster = flags.demo ? null : await chooseCluster(command);
-  const logs = flags.logSelector === undefined ? null : { selector: flags.logSelector, namespace: flags.logNamespace };
-  if (logs && !cluster) throw new UsageError('--log-selector needs a cluster: give --kubeconfig or --in-cluster.');
-  if (!logs && flags.logNamespace !== undefined) throw new UsageError('--log-namespace needs --log-selector.');
-  const pods = await choosePods(flags, cluster !== null);
-  const hasOwnData =
-    cluster !== null || files.length > 0 || (flags.database !== undefined && existsSync(flags.database));
-  const demo = flags.demo === true || (flags.demoWithoutCluster === true && !hasOwnData);
-  const database = demo ? createDemoArchive() : locateArchive(flags.database);
-  const settings: WorkerSettings = {
-    database,
-    cluster,
-    logs,
-    pods,
-    retentionMs: flags.retention,
-    maxBytes: flags.maxSize,
-  };
+  const settings = await settleSettings(files, command);
+  const { demo, database, clusters, retentionMs, maxBytes } = settings;
 
   let startServing!: (app: Handler) => void;
-  const url = await listen(flags.host, flags.port, new Promise((resolve) => (startServing = resolve))).catch(
+  const listener = await listen({ host, port, publicUrl }, new Promise((resolve) => (startServing = resolve))).catch(
     explainListenError,
   );
-  if (demo)
-    warn(
-      'Showing generated demo data from a temporary archive. No cluster is watched, and your own archive is not touched.',
-    );
-  else warn(`The archive is ${database}.${cluster ? '' : ' No cluster is watched.'}`);
+  inform(
+    demo
+      ? 'Showing generated demo data from a temporary archive. No cluster is watched, and your own archive is not touched.'
+      : `The archive is ${describeLocation(database)}.${clusters.length > 0 ? '' : ' No cluster is watched.'}`,
+  );
 
-  const ingest = startIngest(settings, files.includes('-'));
+  const metrics = new Metrics();
+  const ingest = startIngest(settings, files.includes('-')).on('measure', (measure) => metrics.note(measure));
+  stopOnSignal(listener, ingest);
   await ingest.run('start');
+  const db = await openForReading(database);
   const runtime: Runtime = {
-    ...settings,
-    version,
-    demo,
+    ...{ version, demo, retentionMs, maxBytes, publicUrl, db, ingest, metrics },
     ready: false,
-    ingest,
-    backtests: new Backtests(new URL('./backtestWorker.js', import.meta.url), database),
-    db: await openForReading(database),
+    backtests: new Backtests(new URL('./backtestWorker.js', import.meta.url), database, publicUrl),
+    recentCounts: new Recent(2000, 200),
+    gate: auth === 'kubernetes' ? await createGate(settings, db) : null,
+    logFailure: ({ message, stack }) => log('error', `A request failed: ${message}`, { stack }),
   };
   setRuntime(runtime);
 
@@ -94,32 +66,19 @@ export async function serve(files: string[], command: Command): Promise<void> {
     prepareApp(fileURLToPath(new URL('..', import.meta.url))),
     demo ? loaded : Promise.race([loaded, sleep(HEAD_START_MS)]),
   ]);
-  startServing(app);
-  process.stdout.write(`whyhere is at ${url}\n`);
+  startServing(watchRequests(app, runtime, (entry) => logFormat === 'json' && log('info', 'request', entry)));
+  process.stdout.write(`whyhere is at ${listener.url}\n`);
   await loaded;
 }
 
-async function choosePods(
-  { noPods, podNamespace = [], schedulerConfig }: ServeFlags,
-  hasCluster: boolean,
-): Promise<PodChoice | null> {
-  const namespaces = podNamespace
-    .flatMap((list) => list.split(','))
-    .map((name) => name.trim().toLowerCase())
-    .filter(Boolean);
-  if (noPods && namespaces.length > 0) throw new UsageError('Choose one of --no-pods and --pod-namespace.');
-  if (schedulerConfig !== undefined && !hasCluster)
-    throw new UsageError(
-      '--scheduler-config is for a watched cluster. For a dump, give the configuration as one more FILE.',
+async function createGate({ clusters }: WorkerSettings, db: Db): Promise<Gate> {
+  const reviewers = (await Promise.all(clusters.map(ApiClient.connect))).map((client) => {
+    const advice = 'Its decisions are hidden until it answers. whyhere needs the role system:auth-delegator there.';
+    return new Reviewer(client, (fault) =>
+      log('error', `${client.name}: ${fault} ${advice}`, { cluster: client.name }),
     );
-  const profiles = schedulerConfig === undefined ? [] : await readProfiles(schedulerConfig);
-  return noPods ? null : { namespaces, profiles: new Map(profiles.map((profile) => [profile.name, profile])) };
-}
-
-function createDemoArchive(): string {
-  const folder = mkdtempSync(join(tmpdir(), 'whyhere-demo-'));
-  process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
-  return join(folder, 'demo.db');
+  });
+  return new Gate(new Access(reviewers, db));
 }
 
 function explainListenError(error: NodeJS.ErrnoException): never {
@@ -131,28 +90,30 @@ function explainListenError(error: NodeJS.ErrnoException): never {
 function startIngest(settings: WorkerSettings, readsStdin: boolean): Ingest {
   const ingest = new Ingest(new URL('./worker.js', import.meta.url), settings, { readsStdin });
   const progress = new ProgressLine();
-  ingest.on('notice', warn);
+  ingest.on('notice', ({ level, message, cluster }) => log(level, message, { cluster }));
   ingest.on('activity', ({ importing }) => (importing.length > 0 ? progress.show(importing[0]) : progress.clear()));
-  ingest.on('crash', (error) => {
-    warn(`Stopping, as nothing more can be archived: ${error.message}`);
+  return ingest.on('crash', (error) => {
+    log('error', `Stopping, as nothing more can be archived: ${error.message}`);
     process.exit(1);
   });
-  for (const signal of ['SIGINT', 'SIGTERM'] as const) {
-    process.once(
-      signal,
-      () => void Promise.race([ingest.run('stop'), sleep(STOP_GRACE_MS)]).finally(() => process.exit(0)),
-    );
-  }
-  return ingest;
+}
+
+function stopOnSignal(listener: Listener, ingest: Ingest): void {
+  const stop = async (): Promise<void> => {
+    await Promise.race([Promise.all([listener.drain(), ingest.run('stopWatching')]), sleep(DRAIN_MS)]);
+    await Promise.race([ingest.run('stop'), sleep(CLOSE_MS)]);
+  };
+  for (const signal of ['SIGINT', 'SIGTERM'] as const)
+    process.once(signal, () => void stop().finally(() => process.exit(0)));
 }
 
 async function loadAtStart(ingest: Ingest, files: string[], demo: boolean): Promise<void> {
   const report = (reply: ImportReply | { following: string } | null): void => {
     if (!reply) return;
-    if ('following' in reply) return warn(`${reply.following}: archiving the log as it comes.`);
+    if ('following' in reply) return inform(`${reply.following}: archiving the log as it comes.`);
     if ('refusal' in reply) throw new Error(`${reply.refusal} Nothing from it was stored.`);
     warnOfWarnings(reply.result.name, reply.result);
-    warn(`${reply.result.name}: ${describeImport(reply.result)}`);
+    inform(`${reply.result.name}: ${describeImport(reply.result)}`);
   };
   if (demo) report(await ingest.run('importDemo'));
   for (const file of new Set(files)) report(await ingest.run('importFile', file, new Set(files).size > 1));

@@ -14,8 +14,23 @@ export function printable(text: string): string {
   return text.replace(UNPRINTABLE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
-export function warn(message: string): void {
+export type Sink = (level: 'info' | 'warn' | 'error', message: string, fields?: object) => void;
+
+let sink: Sink = (_level, message) =>
   process.stderr.write(`${process.stderr.isTTY ? CLEAR_LINE : ''}whyhere: ${printable(message)}\n`);
+
+export function redirectLog(to: Sink): void {
+  sink = to;
+}
+
+export const log: Sink = (...entry) => sink(...entry);
+
+export function inform(message: string): void {
+  log('info', message);
+}
+
+export function warn(message: string): void {
+  log('warn', message);
 }
 
 export function warnOfWarnings(name: string, { warnings, warningCount }: ReadingNotes): void {
@@ -41,7 +56,7 @@ export class ProgressLine {
     this.shown = Date.now();
     const line = `${name}: ${phase}, ${counted(decisions, 'decision')}${fraction === null ? '' : ` (${Math.floor(fraction * 100)}%)`}`;
     if (process.stderr.isTTY) process.stderr.write(CLEAR_LINE + printable(line).slice(1 - process.stderr.columns));
-    else warn(line);
+    else inform(line);
   }
 
   clear(): void {

@@ -24,3 +24,9 @@ export function toBytes(text: string): number {
   if (!(bytes > 0)) throw new InvalidArgumentError('Give a size with its unit, such as 500MiB or 20GiB.');
   return bytes;
 }
+
+export function toOrigin(text: string): string {
+  const url = URL.parse(text.trim());
+  if (url && /^https?:$/.test(url.protocol) && url.href === `${url.origin}/`) return url.origin;
+  throw new InvalidArgumentError('Give a scheme and a host, such as https://whyhere.example.com, without a path.');
+}

@@ -33,7 +33,8 @@ export class ApiClient {
     const config = await loadKubeconfig(choice);
     const { name, server } = requireCluster(config);
     // The context is pinned, so that `kubectl config use-context` cannot swap the cluster under a running server.
-    return new ApiClient(name, server, 'inCluster' in choice ? choice : { ...choice, context: name }, config);
+    if ('inCluster' in choice) return new ApiClient(choice.name ?? name, server, choice, config);
+    return new ApiClient(name, server, { ...choice, context: name }, config);
   }
 
   async json<T>(request: ApiRequest): Promise<T> {

@@ -21,7 +21,7 @@ export function describeFault(error: unknown, type: ResourceType, server: string
     return {
       state: 'failing',
       message: `Cannot store what the cluster sent: ${message}.`,
-      fix: "Check the archive's disk space and permissions. whyhere tries again by itself.",
+      fix: 'Check that the archive can be reached and written, and has space. whyhere tries again by itself.',
     };
   }
   if (!(error instanceof ApiError)) {

@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import type { KubeConfig } from '@kubernetes/client-node';
 
-export type ClusterChoice = { kubeconfigs: string[]; context?: string } | { inCluster: true };
+export type ClusterChoice = { kubeconfigs: string[]; context?: string } | { inCluster: true; name?: string };
 
 export class KubeconfigError extends Error {}
 

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { hostMapSchema } from './HostColumns';
 import { ID_PATTERN } from './id';
+import { LIMITS } from './limits';
 import { CERTAINTIES, ERROR_KINDS, EVIDENCE, NOT_RUN_CAUSES, STEP_KINDS } from './model';
 import { replaySchema } from './replay';
 import { timeSchema } from './time';
@@ -119,3 +120,14 @@ export const exportedDecisionSchema = z.object({
 });
 
 export type ExportedDecision = z.output<typeof exportedDecisionSchema>;
+
+export const exportedPipelineSchema = z.object({
+  id,
+  name: z.string().min(1),
+  since: timeSchema.nullable().default(null),
+  cluster: text,
+  description: text,
+  steps: z
+    .array(stepSchema.pick({ name: true, kind: true, description: true, parameters: true, multiplier: true }))
+    .max(LIMITS.steps),
+});

@@ -1,7 +1,9 @@
 import type { PipelineVersion } from '../decision/attempt/pipeline';
+import { exportedPipelineSchema } from '../decision/exportSchema';
 import { isObject } from '../decision/HostColumns';
 import { InvalidRecord } from '../decision/InvalidRecord';
 import type { Decision } from '../decision/model';
+import { parseRecord } from '../decision/parseRecord';
 import { subjectLabel } from '../explain/labels';
 import { isOfType } from '../kube/resource';
 import type { Document } from './documents/Unwrapper';
@@ -36,6 +38,7 @@ export class Reader {
   private readonly warnings: string[] = [];
   private warningCount = 0;
   private documentCount = 0;
+  private rejected = 0;
 
   /** `dump` gathers the objects of plain Kubernetes, which `explainPods` then replays. */
   constructor(readonly dump: Dump = new Dump()) {}
@@ -79,6 +82,13 @@ export class Reader {
     return this.warnings.splice(0);
   }
 
+  /** How many records were invalid, since the last call. */
+  takeRejected(): number {
+    const { rejected } = this;
+    this.rejected = 0;
+    return rejected;
+  }
+
   notes(): ReadingNotes {
     const skipped = [...this.skipped].map(([kind, count]) => ({ kind, count }));
     return { skipped, warnings: this.warnings, warningCount: this.warningCount };
@@ -88,17 +98,20 @@ export class Reader {
     try {
       for (const decision of read()) {
         if (decision.error?.kind === 'invalid-record') {
+          this.rejected++;
           this.warn(`${subjectLabel(decision)}, ${decision.requestId ?? decision.id}: ${decision.error.message}`);
         }
         yield decision;
       }
     } catch (error) {
       if (!(error instanceof InvalidRecord)) throw error;
+      this.rejected++;
       this.warn(`record ${this.documentCount} was left out: ${error.message}`);
     }
   }
 
   private dispatch({ value, exported }: Document): Iterable<Decision> {
+    if (exported === 'pipeline') return (this.addPipeline(parseRecord(exportedPipelineSchema, value)), []);
     if (exported || looksExported(value)) return [readExportedDecision(value)];
     if (isObject(value)) {
       const format = FORMATS.find(({ resources }) => resources.some((type) => isOfType(value, type)));

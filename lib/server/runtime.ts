@@ -1,6 +1,12 @@
+import type { Counts } from '../api/responses';
+import { restrictTo } from '../archive/context';
 import type { RetentionPolicy } from '../archive/retention';
 import type { Db } from '../archive/tables';
+import type { Viewer } from './access/Access';
+import type { Gate } from './access/Gate';
 import type { Backtests } from './backtest/Backtests';
+import type { Metrics } from './Metrics';
+import type { Recent } from './Recent';
 import type { Ingest } from './worker/Ingest';
 
 /** What a running server shares with its pages and routes. */
@@ -13,6 +19,18 @@ export interface Runtime extends RetentionPolicy {
   db: Db;
   ingest: Ingest;
   backtests: Backtests;
+  metrics: Metrics;
+  recentCounts: Recent<Counts>;
+  publicUrl: string | null;
+  /** Null where there is no sign-in. */
+  gate: Gate | null;
+  logFailure(error: Error): void;
+}
+
+/** The runtime as one request may use it: its `db` gives only what the viewer may see. */
+export interface Visit extends Runtime {
+  /** Null where there is no sign-in, and everything is allowed. */
+  viewer: Viewer | null;
 }
 
 // Next bundles its own copy of this module, so a module variable would not be shared with the command line.
@@ -26,4 +44,12 @@ export function getRuntime(): Runtime {
   if (!shared.whyhereRuntime)
     throw new Error('The pages need the whyhere server: run `whyhere serve`, not `next start`.');
   return shared.whyhereRuntime;
+}
+
+/** Null for a request that the gate did not admit. */
+export function getVisit(headers: Pick<Headers, 'get'>): Visit | null {
+  const runtime = getRuntime();
+  if (!runtime.gate) return { ...runtime, viewer: null };
+  const viewer = runtime.gate.viewerOf(headers);
+  return viewer ? { ...runtime, viewer, db: restrictTo(runtime.db, viewer.visibility) } : null;
 }

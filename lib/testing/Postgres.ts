@@ -22,9 +22,10 @@ export async function runSql<Row extends object>(url: string, text: string): Pro
   return (await client.query<Row>(text).finally(() => client.end())).rows;
 }
 
-/** An empty database on the server, owned by a role without special rights, as a platform team would be given. */
+/** A database on the server, owned by a role without special rights, as a platform team would be given. */
 export async function createDatabase(serverUrl: string, name = `t${randomUUID().slice(0, 8)}`): Promise<string> {
-  await runSql(serverUrl, `create database ${name} owner whyhere`);
+  const existing = await runSql(serverUrl, `select from pg_database where datname = '${name}'`);
+  if (existing.length === 0) await runSql(serverUrl, `create database ${name} owner whyhere`);
   return Object.assign(new URL(serverUrl), { username: 'whyhere', password: 'not-for-logs', pathname: name }).href;
 }
 

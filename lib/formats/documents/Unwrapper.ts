@@ -8,7 +8,7 @@ type Fields = Record<string, unknown>;
 /** One resource, log line or exported decision, out of whatever held it. */
 export interface Document {
   value: unknown;
-  exported: boolean;
+  exported: boolean | 'pipeline';
   /** For a line of a log: its length, and the Pod that kubectl says it is from. */
   size?: number;
   stream?: string;
@@ -54,8 +54,9 @@ export class Unwrapper {
       yield { value: /^list$/i.test(kind) ? item : { apiVersion, ...item, kind: kind.slice(0, -4) }, exported: false };
   }
 
-  private *openExport({ decisions }: Fields): Generator<Document> {
+  private *openExport({ decisions, pipelines }: Fields): Generator<Document> {
     if (!Array.isArray(decisions)) throw new InputError('this export has no "decisions" list.');
     for (const value of decisions) yield { value, exported: true };
+    if (Array.isArray(pipelines)) for (const value of pipelines) yield { value, exported: 'pipeline' };
   }
 }

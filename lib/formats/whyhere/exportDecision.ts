@@ -1,3 +1,4 @@
+import type { PipelineVersion } from '../../decision/attempt/pipeline';
 import { EXPORT_FORMAT, type ExportedDecision } from '../../decision/exportSchema';
 import { Mark, type Decision, type Step } from '../../decision/model';
 import { withHosts } from '../../decision/replay';
@@ -130,6 +131,7 @@ export function exportDecision(decision: Decision): ExportedDecision {
 export async function* writeExport(
   decisions: AsyncIterable<Decision> | Iterable<Decision>,
   whyNotHost?: string,
+  pipelines: PipelineVersion[] = [],
 ): AsyncGenerator<string> {
   yield `{"format":"${EXPORT_FORMAT}","decisions":[`;
   let separator = '\n';
@@ -137,5 +139,6 @@ export async function* writeExport(
     yield separator + writeDecision(decision, whyNotHost);
     separator = ',\n';
   }
-  yield '\n]}\n';
+  // After the decisions, so that a reader knows what the document is from its first bytes.
+  yield pipelines.length > 0 ? `\n],"pipelines":${JSON.stringify(pipelines)}}\n` : '\n]}\n';
 }

@@ -1,6 +1,14 @@
 import { Worker } from 'node:worker_threads';
 import type { BacktestQuery } from '../../api/filterQuery';
 import type { BacktestLine } from '../../api/fleet';
+import type { Visibility } from '../../decision/visibility';
+
+export interface BacktestJob {
+  database: string;
+  linkBase: string;
+  query: BacktestQuery;
+  visibility: Visibility | undefined;
+}
 
 const MOST_AT_ONCE = 2;
 
@@ -11,13 +19,15 @@ export class Backtests {
   constructor(
     private readonly script: URL,
     private readonly database: string,
+    private readonly publicUrl: string | null,
   ) {}
 
   /** Progress, then a result or an error. Cancelling the stream stops the work. Null if too many are running. */
-  start(query: BacktestQuery): ReadableStream<BacktestLine> | null {
+  start(query: BacktestQuery, visibility: Visibility | undefined): ReadableStream<BacktestLine> | null {
     if (this.running >= MOST_AT_ONCE) return null;
     this.running++;
-    const worker = new Worker(this.script, { workerData: { database: this.database, query } });
+    const workerData: BacktestJob = { database: this.database, linkBase: this.publicUrl ?? '', query, visibility };
+    const worker = new Worker(this.script, { workerData });
     let wanted = true;
     return new ReadableStream({
       start: (controller) => {

@@ -34,7 +34,7 @@ export async function runBacktest(
   db: Db,
   query: BacktestQuery,
   onProgress: (progress: BacktestProgress) => void,
-  signal?: AbortSignal,
+  { signal, linkBase = '' }: { signal?: AbortSignal; linkBase?: string } = {},
 ): Promise<BacktestResult | null> {
   const { pipeline, weight, without, examples, ...range } = query;
   const changes = { without, weights: weight };
@@ -50,7 +50,7 @@ export async function runBacktest(
   const shifts = backtest.shifts.map((shift) => ({ ...shift, net: shift.gained - shift.lost }));
   const withLink = (example: Example): Example & { link: string } => ({
     ...example,
-    link: withQuery(decisionPath(example.id), toQuery(changes)),
+    link: linkBase + withQuery(decisionPath(example.id), toQuery(changes)),
   });
   return {
     pipeline,

@@ -1,12 +1,13 @@
 import { parentPort, workerData } from 'node:worker_threads';
-import type { BacktestQuery } from '../../api/filterQuery';
 import type { BacktestLine, BacktestProgress } from '../../api/fleet';
+import { restrictTo } from '../../archive/context';
 import { openForReading } from '../../archive/open';
+import type { BacktestJob } from './Backtests';
 import { runBacktest } from './runBacktest';
 
 const PROGRESS_EVERY_MS = 200;
 
-const { database, query } = workerData as { database: string; query: BacktestQuery };
+const { database, linkBase, query, visibility } = workerData as BacktestJob;
 const send = (line: BacktestLine): void => parentPort!.postMessage(line);
 
 // It is asked to stop, and not terminated: that could catch the database driver in native code.
@@ -21,5 +22,8 @@ function onProgress(progress: BacktestProgress): void {
 }
 
 const db = await openForReading(database);
-const result = await runBacktest(db, query, onProgress, cancelled.signal).finally(() => db.destroy());
+const result = await runBacktest(restrictTo(db, visibility), query, onProgress, {
+  signal: cancelled.signal,
+  linkBase,
+}).finally(() => db.destroy());
 if (result) send({ result });

@@ -1,5 +1,5 @@
 import type { IncomingMessage } from 'node:http';
-import { isIPv4 } from 'node:net';
+import { isIP, isIPv4 } from 'node:net';
 import { HttpProblem } from './problem';
 
 type Incoming = Pick<IncomingMessage, 'headers' | 'method' | 'url'>;
@@ -9,14 +9,32 @@ export function isLoopback(hostname: string): boolean {
   return ['localhost', '::1', '[::1]'].includes(name) || (isIPv4(name) && name.startsWith('127.'));
 }
 
-export function findRefusal({ headers, method, url = '/' }: Incoming, boundToLoopback: boolean): HttpProblem | null {
-  const host = headers.host ?? '';
-  // A page elsewhere can point its own name at 127.0.0.1. Any port passes, because tunnels change it.
-  if (boundToLoopback && !isLoopback(host.replace(/:\d+$/, ''))) {
-    return new HttpProblem(403, 'This server answers only to localhost. To serve other names, see --host.');
-  }
+export interface Address {
+  host: string;
+  port: number;
+  /** An origin. */
+  publicUrl: string | null;
+}
+
+/** A page elsewhere can point its own name at this server. Any port passes, because tunnels change it. */
+function findWrongName(name: string, { host, publicUrl }: Address): string | null {
+  if (isLoopback(name)) return null;
+  if (publicUrl === null)
+    return isLoopback(host)
+      ? 'This server answers only to localhost. To serve other names, see --host and --public-url.'
+      : null;
+  // Probes and scrapes come by address or by a Service's name, and no page elsewhere can have either.
+  const isInternal = isIP(name.replace(/^\[|\]$/g, '')) > 0 || /\.svc(\.cluster\.local)?$/.test(name);
+  return isInternal || name === new URL(publicUrl).hostname ? null : `This server answers at ${publicUrl}.`;
+}
+
+export function findRefusal({ headers, method, url = '/' }: Incoming, address: Address): HttpProblem | null {
+  const { origin } = headers;
+  const host = headers.host?.toLowerCase() ?? '';
+  const wrongName = findWrongName(host.replace(/:\d+$/, ''), address);
+  if (wrongName) return new HttpProblem(403, wrongName);
   const writes = method !== 'GET' && method !== 'HEAD';
-  if (writes && headers.origin !== undefined && headers.origin.replace(/^https?:\/\//, '') !== host.toLowerCase()) {
+  if (writes && origin !== undefined && origin !== address.publicUrl && origin.replace(/^https?:\/\//, '') !== host) {
     return new HttpProblem(403, 'A page of another origin may not change the archive.');
   }
   try {

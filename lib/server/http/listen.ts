@@ -1,9 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
-import { isIPv6, type AddressInfo } from 'node:net';
-import { findRefusal, isLoopback, securityHeaders } from './guards';
-import { PROBLEM_TYPE } from './problem';
+import { isIPv6, type AddressInfo, type Socket } from 'node:net';
+import { findRefusal, securityHeaders, type Address } from './guards';
+import { sendProblem } from './problem';
 
 export type Handler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
 
@@ -19,22 +19,39 @@ export async function prepareApp(packageRoot: string): Promise<Handler> {
   return app.getRequestHandler();
 }
 
-/** Binds the port at once, so that a taken one is reported early. Requests wait for `app`. Returns the server's URL. */
-export async function listen(host: string, port: number, app: Promise<Handler>): Promise<string> {
-  const server = createServer((request, response) => {
+export interface Listener {
+  url: string;
+  /** Takes no more requests, and resolves when those under way are answered. */
+  drain(): Promise<void>;
+}
+
+/** Longer than proxies keep an idle connection, so that they never reuse one that has just been closed. */
+const KEEP_ALIVE_MS = 75_000;
+
+/** Binds the port at once, so that a taken one is reported early. Requests wait for `app`. */
+export async function listen(address: Address, app: Promise<Handler>): Promise<Listener> {
+  const { host, port } = address;
+  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {
     const headers = securityHeaders(randomBytes(16).toString('base64'));
     response.setHeaders(new Headers(headers));
-    const refusal = findRefusal(request, isLoopback(host));
-    if (refusal) {
-      response
-        .writeHead(refusal.document.status, { 'content-type': PROBLEM_TYPE })
-        .end(JSON.stringify(refusal.document));
-      return;
-    }
+    response.once('close', () => server.listening || server.closeIdleConnections());
+    const refusal = findRefusal(request, address);
+    if (refusal) return sendProblem(request, response, refusal);
     // Next reads the nonce for its own scripts from this request header.
     request.headers['content-security-policy'] = headers['content-security-policy'];
     app.then((handle) => handle(request, response)).catch(() => response.destroy());
   });
+  const unused = new Set<Socket>();
+  server.on('connection', (socket) => unused.add(socket.once('close', () => unused.delete(socket))));
+  server.on('request', ({ socket }) => unused.delete(socket));
+
   await once(server.listen(port, host), 'listening');
-  return `http://${isIPv6(host) ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`;
+  return {
+    url: `http://${isIPv6(host) ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`,
+    async drain() {
+      // Browsers open connections ahead of need, and Node does not count those as idle.
+      for (const socket of unused) socket.destroy();
+      await once(server.close(), 'close');
+    },
+  };
 }

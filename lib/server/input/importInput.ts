@@ -48,16 +48,17 @@ class PendingImport {
   async store(digest: string): Promise<ImportResult> {
     const { db, name, reader, spool } = this;
     const notes = reader.notes();
+    const rejected = reader.takeRejected();
     const pipelines = reader.pipelines.length;
     const nothing = { importId: null, decisions: 0, records: 0, added: 0, replaced: 0, unchanged: 0 };
-    if (!this.writer && spool.length + pipelines === 0) return { name, ...nothing, pipelines, ...notes };
+    if (!this.writer && spool.length + pipelines === 0) return { name, ...nothing, pipelines, rejected, ...notes };
 
     const writer = this.writer ?? (await ImportWriter.begin(db, name, digest, Date.now()));
     await writer.addPipelines(reader.pipelines);
     await writer.add(spool, Date.now(), (decisions) =>
       this.onProgress({ name, phase: 'storing', decisions, fraction: decisions / spool.length }),
     );
-    return { name, pipelines, ...(await writer.finish(notes)), ...notes };
+    return { name, pipelines, rejected, ...(await writer.finish(notes)), ...notes };
   }
 
   close(): void {

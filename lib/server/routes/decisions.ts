@@ -4,11 +4,13 @@ import { countFacets } from '../../archive/facets';
 import { buildHistogram } from '../../archive/histogram';
 import { listDecisions } from '../../archive/list';
 import { findDecision, findSummary } from '../../archive/lookUp';
+import { readRevision } from '../../archive/statistics';
 import type { ExportedDecision } from '../../decision/exportSchema';
 import { packDecision } from '../../decision/pack';
 import type { Summary } from '../../decision/summary';
 import { exportDecision } from '../../formats/whyhere/exportDecision';
 import { HttpProblem } from '../http/problem';
+import { permit } from './permit';
 import { readQuery, type Call } from './route';
 
 export type ById = Call<{ id: string }>;
@@ -17,7 +19,7 @@ export function found<T>(value: T | null | false): T {
   if (value) return value;
   throw new HttpProblem(
     404,
-    'The archive has no such decision. It may have expired, or never have been seen by this whyhere.',
+    'The archive has no such decision that you may see. It may have expired, or never have been seen by this whyhere.',
   );
 }
 
@@ -26,9 +28,14 @@ export function getList({ db, request }: Call): Promise<DecisionList> {
   return listDecisions(db, filter, { limit, cursor });
 }
 
-export async function getCounts({ db, request }: Call): Promise<Counts> {
+export async function getCounts({ db, request, viewer, recentCounts }: Call): Promise<Counts> {
   const filter = readQuery(filterQuerySchema, request);
-  return { ...(await countFacets(db, filter)), histogram: await buildHistogram(db, filter, Date.now()) };
+  // Every open list asks for these at each change, and most ask the same.
+  const key = JSON.stringify([await readRevision(db), new URL(request.url).search, viewer?.visibility]);
+  return recentCounts.get(key, async () => {
+    const [facets, histogram] = await Promise.all([countFacets(db, filter), buildHistogram(db, filter, Date.now())]);
+    return { ...facets, histogram };
+  });
 }
 
 export async function getDecision({ db, params }: ById): Promise<ExportedDecision> {
@@ -44,7 +51,9 @@ export async function getPacked({ db, params }: ById): Promise<Response> {
   return new Response(packed, { headers: { 'content-type': 'application/octet-stream', 'cache-control': 'no-store' } });
 }
 
-export async function changeKept({ ingest, params, request }: ById): Promise<{ kept: boolean }> {
+export async function changeKept({ db, ingest, params, request, viewer }: ById): Promise<{ kept: boolean }> {
+  const { cluster } = found(await findSummary(db, params.id));
+  permit(viewer?.mayKeepIn.includes(cluster ?? ''), 'create', 'keeps');
   const kept = request.method === 'PUT';
   found(await ingest.run('setKept', params.id, kept));
   return { kept };

@@ -1,25 +1,24 @@
 import { filterQuerySchema } from '../../api/filterQuery';
-import { streamDecisions } from '../../archive/list';
 import { findDecision } from '../../archive/lookUp';
-import type { Decision } from '../../decision/model';
 import { toIso } from '../../decision/time';
 import { writeExport } from '../../formats/whyhere/exportDecision';
+import { exportArchive } from '../exportArchive';
 import { inBlocks } from '../inBlocks';
 import { found, type ById } from './decisions';
 import { readQuery, type Call } from './route';
 
 export async function getExport({ db, request, demo }: Call): Promise<Response> {
   const filter = readQuery(filterQuerySchema, request);
-  return download(streamDecisions(db, filter), filter.subject ?? toIso(Date.now()).slice(0, 10), demo);
+  return download(await exportArchive(db, filter), filter.subject ?? toIso(Date.now()).slice(0, 10), demo);
 }
 
 export async function getDecisionExport({ db, params }: ById): Promise<Response> {
   const decision = found(await findDecision(db, params.id));
-  return download([decision], decision.id, decision.demo);
+  return download(writeExport([decision]), decision.id, decision.demo);
 }
 
-function download(decisions: AsyncIterable<Decision> | Decision[], about: string, demo: boolean): Response {
-  const blocks = inBlocks(writeExport(decisions));
+function download(text: AsyncIterable<string>, about: string, demo: boolean): Response {
+  const blocks = inBlocks(text);
   const body = new ReadableStream<Uint8Array>({
     async pull(controller) {
       const { done, value } = await blocks.next();

@@ -4,6 +4,7 @@ import { listImports, type Removal } from '../../archive/imports';
 import { inMiB, LIMITS } from '../../decision/limits';
 import type { ReadingNotes } from '../../formats/Reader';
 import { HttpProblem } from '../http/problem';
+import { permit } from './permit';
 import { readQuery, type Call } from './route';
 
 async function readUpload(request: Request): Promise<Uint8Array> {
@@ -25,18 +26,22 @@ async function readUpload(request: Request): Promise<Uint8Array> {
   return bytes;
 }
 
-export async function postImport({ ingest, request }: Call): Promise<ImportResult> {
+export async function postImport({ ingest, request, viewer }: Call): Promise<ImportResult> {
+  permit(viewer?.mayImport, 'create', 'imports');
   const { name } = readQuery(importQuerySchema, request);
   const reply = await ingest.run('importBytes', name, await readUpload(request));
   if ('result' in reply) return reply.result;
   throw new HttpProblem(reply.details.pastLimit ? 413 : 400, reply.refusal, reply.details.place);
 }
 
-export async function getImports({ db }: Call): Promise<ImportList> {
+export async function getImports({ db, viewer }: Call): Promise<ImportList> {
+  // File names and warnings can name anything.
+  permit(viewer?.mayImport, 'create', 'imports');
   return { items: await listImports<ReadingNotes>(db) };
 }
 
-export async function deleteImport({ ingest, params }: Call<{ id: string }>): Promise<Removal> {
+export async function deleteImport({ ingest, params, viewer }: Call<{ id: string }>): Promise<Removal> {
+  permit(viewer?.mayRemoveImports, 'delete', 'imports');
   const removal = /^\d{1,15}$/.test(params.id) ? await ingest.run('removeImport', Number(params.id)) : null;
   if (!removal) throw new HttpProblem(404, 'There is no such import.');
   return removal;

@@ -1,11 +1,13 @@
 import * as z from 'zod';
+import { isArchiveAway } from '../../archive/ArchiveError';
+import { restrictTo } from '../../archive/context';
 import { HttpProblem, PROBLEM_TYPE } from '../http/problem';
-import { getRuntime, type Runtime } from '../runtime';
+import { getRuntime, getVisit, type Visit } from '../runtime';
 
 const METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE'] as const;
 type Method = (typeof METHODS)[number];
 
-export interface Call<Params = object> extends Runtime {
+export interface Call<Params = object> extends Visit {
   request: Request;
   params: Params;
 }
@@ -14,9 +16,17 @@ type NextHandler<Params> = (request: Request, context: { params: Promise<Params>
 /** An object is sent as JSON. */
 type Handler<Params> = (call: Call<Params>) => Promise<Response | object>;
 
-/** Handlers for every method of one route, so that each failure, a wrong method too, is a problem document. */
+function toProblem(error: Error): HttpProblem {
+  if (error instanceof HttpProblem) return error;
+  if (isArchiveAway(error)) return new HttpProblem(503, `${error.message}.`);
+  getRuntime().logFailure(error);
+  return new HttpProblem(500, (error as Error).message);
+}
+
+/** Handlers for every method of one route, so that each failure, a wrong method too, is a problem document. One that is `open` needs no viewer. */
 export function route<Params = object>(
   handlers: Partial<Record<Method, Handler<Params>>>,
+  { open = false } = {},
 ): Record<Method, NextHandler<Params>> {
   const allow = Object.keys(handlers).join(', ');
   const refuse = async (): Promise<never> => {
@@ -26,13 +36,15 @@ export function route<Params = object>(
     (handler: Handler<Params> = refuse): NextHandler<Params> =>
     async (request, context) => {
       try {
-        const answer = await handler({ ...getRuntime(), request, params: await context.params });
+        const runtime = getRuntime();
+        const visit = open ? { ...runtime, viewer: null, db: restrictTo(runtime.db, []) } : getVisit(request.headers);
+        if (!visit) throw new HttpProblem(401, 'Sign in, or send a Kubernetes token as a bearer token.');
+        const answer = await handler({ ...visit, request, params: await context.params });
         return answer instanceof Response
           ? answer
           : Response.json(answer, { headers: { 'cache-control': 'no-store' } });
       } catch (error) {
-        if (!(error instanceof HttpProblem)) console.error(error);
-        const { document } = error instanceof HttpProblem ? error : new HttpProblem(500, (error as Error).message);
+        const { document } = toProblem(error as Error);
         const headers = { 'content-type': PROBLEM_TYPE, ...(document.status === 405 && { allow }) };
         return Response.json(document, { status: document.status, headers });
       }

@@ -1,12 +1,17 @@
 import { EventEmitter } from 'node:events';
 import { Worker } from 'node:worker_threads';
-import type { Activity, Call, Commands, WorkerMessage, WorkerSettings } from './protocol';
+import type { Activity, Call, Commands, Measure, Notice, WorkerMessage, WorkerSettings } from './protocol';
 
 type Reply<Name extends keyof Commands> = ReturnType<Commands[Name]>;
 
 /** The main thread's handle on the ingest worker. */
-export class Ingest extends EventEmitter<{ activity: [Activity]; notice: [string]; crash: [Error] }> {
-  activity: Activity = { sources: [], unreadKinds: [], importing: [] };
+export class Ingest extends EventEmitter<{
+  activity: [Activity];
+  notice: [Notice];
+  measure: [Measure];
+  crash: [Error];
+}> {
+  activity: Activity = { sources: [], unreadKinds: [], importing: [], leading: {} };
   private readonly worker: Worker;
   private readonly waiting = new Map<number, { resolve(value: unknown): void; reject(error: Error): void }>();
   private tickets = 0;
@@ -30,12 +35,13 @@ export class Ingest extends EventEmitter<{ activity: [Activity]; notice: [string
 
   private receive(message: WorkerMessage): void {
     if ('notice' in message) this.emit('notice', message.notice);
+    else if ('measure' in message) this.emit('measure', message.measure);
     else if ('activity' in message) this.emit('activity', (this.activity = { ...this.activity, ...message.activity }));
     else {
       const caller = this.waiting.get(message.ticket)!;
       this.waiting.delete(message.ticket);
       if (message.error === undefined) caller.resolve(message.value);
-      else caller.reject(new Error(message.error));
+      else caller.reject(Object.assign(new Error(), message.error));
     }
   }
 }

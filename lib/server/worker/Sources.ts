@@ -16,6 +16,8 @@ export interface Source {
   archive(decisions: Iterable<Decision>, reader: Reader): Promise<void>;
   store(decisions: Iterable<Decision>): Promise<void>;
   warn(warning: string): void;
+  /** Warns of a record that cannot be read, and counts it. */
+  reject(warning: string): void;
   synced(): void;
   failed(fault: Pick<SourceStatus, 'state' | 'message' | 'fix'>): void;
 }
@@ -55,25 +57,37 @@ export class Sources {
     update({});
 
     const store = async (decisions: Iterable<Decision>): Promise<void> => {
-      for (const batch of inBatches(decisions)) await storeBatch(db, batch, { cluster }, Date.now());
+      for (const batch of inBatches(decisions)) {
+        const { added } = await storeBatch(db, batch, { cluster }, Date.now());
+        const newest = Math.max(...batch.map(({ requestedAt }) => Date.parse(requestedAt ?? '') || 0));
+        // What a list brings at the start is old, not late.
+        if (added > 0 && newest > 0 && status.state === 'live')
+          reporter.measure({ cluster, lagMs: Date.now() - newest });
+      }
     };
     const warn = (warning: string): void => {
       if (status.warnings.includes(warning)) return;
-      reporter.notify(`${cluster}: ${warning}`);
+      reporter.notify(warning);
       status.warnings = [...status.warnings, warning].slice(-WARNINGS_SHOWN);
     };
 
     return {
       store,
       warn,
+      reject(warning) {
+        warn(warning);
+        reporter.measure({ cluster, rejected: 1 });
+      },
       async archive(decisions, reader) {
         await store(decisions);
         if (reader.pipelines.length > 0) await storePipelines(db, reader.pipelines.splice(0), { cluster });
+        const rejected = reader.takeRejected();
+        if (rejected > 0) reporter.measure({ cluster, rejected });
         reader.takeWarnings().forEach(warn);
       },
       synced: () => {
         const now = Date.now();
-        if (status.state !== 'live' && role !== 'context') reporter.notify(`${cluster}: watching ${resource}.`);
+        if (status.state !== 'live' && role !== 'context') reporter.notify(`watching ${resource}.`, 'info');
         if (givesDecisions && this.span) this.span.to = now;
         else if (givesDecisions) void this.noteSpan((this.span = { from: now, to: now }));
         // A busy cluster syncs hundreds of times a second.
@@ -89,10 +103,11 @@ export class Sources {
         const allMissing = this.statuses.every(
           (each) => each.state === 'missing' || each.role === 'pods' || each.role === 'context',
         );
-        if (fault.state !== 'missing' && isNews) reporter.notify(`${cluster}: ${fault.message} ${fault.fix}`);
+        if (fault.state !== 'missing' && isNews) reporter.notify(`${fault.message} ${fault.fix}`);
         if (allMissing && !this.saidAllMissing)
           reporter.notify(
-            `${cluster}: none of Cortex's CRDs is installed. ${this.statuses.some((each) => each.role === 'pods') ? 'Only Pods are explained.' : fault.fix}`,
+            `none of Cortex's CRDs is installed. ${this.statuses.some((each) => each.role === 'pods') ? 'Only Pods are explained.' : fault.fix}`,
+            'info',
           );
         this.saidAllMissing = allMissing;
         if (!wasLive || !givesDecisions) return;

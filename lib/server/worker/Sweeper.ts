@@ -25,7 +25,8 @@ export class Sweeper {
       this.queued = false;
       try {
         const swept = await sweep(this.db, this.policy, Date.now());
-        if (swept > 0) this.reporter.notify(`Removed ${counted(swept, 'decision')} past --retention or --max-size.`);
+        if (swept > 0)
+          this.reporter.notify(`Removed ${counted(swept, 'decision')} past --retention or --max-size.`, 'info');
       } catch (error) {
         this.reporter.notify(`Could not remove expired decisions: ${(error as Error).message}`);
       }

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import type { ImportProgress, ImportResult } from '../../api/responses';
 import { removeImport } from '../../archive/imports';
 import { closeForWriting, openForWriting } from '../../archive/open';
@@ -12,12 +13,13 @@ import { ImportSet } from '../input/ImportSet';
 import { inputName, openBytes, openFile, type Input } from '../input/openInput';
 import type { Commands, ImportReply, Reporter, WorkerSettings } from './protocol';
 import { Sweeper } from './Sweeper';
-import { watchCluster } from './watchCluster';
+import { watchClusters } from './watchClusters';
 
 const PROGRESS_EVERY_MS = 250;
 
 export function createCommands(settings: WorkerSettings, reporter: Reporter): Commands {
   const stopping = new AbortController();
+  setMaxListeners(0, stopping.signal);
   const running = new Map<symbol, ImportProgress>();
   let db: Db;
   let sweeper: Sweeper;
@@ -37,10 +39,12 @@ export function createCommands(settings: WorkerSettings, reporter: Reporter): Co
     };
     try {
       const result = await work(onProgress);
+      if (result?.rejected) reporter.measure({ cluster: '', rejected: result.rejected });
       return result ? { result } : (result as Extract<Result, null>);
     } catch (error) {
-      if (error instanceof InputError) return { refusal: error.describe(name), details: error.details };
-      throw error;
+      if (!(error instanceof InputError)) throw error;
+      reporter.measure({ cluster: '', rejected: 1 });
+      return { refusal: error.describe(name), details: error.details };
     } finally {
       running.delete(job);
       reporter.report({ importing: [...running.values()] });
@@ -50,11 +54,12 @@ export function createCommands(settings: WorkerSettings, reporter: Reporter): Co
 
   return {
     async start() {
-      const client = settings.cluster && (await ApiClient.connect(settings.cluster));
+      const clients = await Promise.all(settings.clusters.map(ApiClient.connect));
       db = await openForWriting(settings.database);
       await retie(db);
       sweeper = new Sweeper(db, settings, reporter);
-      if (client) watching = watchCluster(client, settings, db, reporter, stopping.signal);
+      // Left unhandled on purpose: its failure ends the worker, and with it the server.
+      watching = watchClusters(clients, settings, db, reporter, stopping.signal);
     },
     importFile(file, together) {
       return new Promise((resolve, reject) => {
@@ -92,10 +97,10 @@ export function createCommands(settings: WorkerSettings, reporter: Reporter): Co
     },
     setKept: (id, kept) => setKept(db, id, kept),
     removeImport: (id) => removeImport(db, id),
-    async stop() {
+    async stopWatching() {
       stopping.abort();
       await watching;
-      await closeForWriting(db);
     },
+    stop: () => closeForWriting(db),
   };
 }

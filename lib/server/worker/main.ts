@@ -6,12 +6,13 @@ const send = (message: WorkerMessage): void => parentPort!.postMessage(message);
 
 const commands = createCommands(workerData as WorkerSettings, {
   report: (activity) => send({ activity }),
-  notify: (notice) => send({ notice }),
+  notify: (message, level = 'warn', cluster) => send({ notice: { message, level, cluster } }),
+  measure: (measure) => send({ measure }),
 });
 
 parentPort!.on('message', ({ ticket, command, parameters }: Call) => {
   (commands[command] as (...values: unknown[]) => Promise<unknown>)(...parameters).then(
     (value) => send({ ticket, value }),
-    (error: Error) => send({ ticket, error: error.message }),
+    (error: Error) => send({ ticket, error: { name: error.name, message: error.message } }),
   );
 });

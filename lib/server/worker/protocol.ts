@@ -18,7 +18,7 @@ export interface PodChoice {
 
 export interface WorkerSettings extends RetentionPolicy {
   database: string;
-  cluster: ClusterChoice | null;
+  clusters: ClusterChoice[];
   logs: LogChoice | null;
   pods: PodChoice | null;
 }
@@ -36,10 +36,26 @@ export interface Commands {
   importDemo(): Promise<ImportReply>;
   setKept(id: string, kept: boolean): Promise<boolean>;
   removeImport(id: number): Promise<Removal | null>;
+  /** Lets another replica take over, while the last requests are still answered. */
+  stopWatching(): Promise<void>;
   stop(): Promise<void>;
 }
 
-export type Activity = Pick<Status, 'sources' | 'unreadKinds' | 'importing'>;
+export type ClusterState = Pick<Status, 'sources' | 'unreadKinds'>;
+
+export interface Activity extends ClusterState, Pick<Status, 'importing'> {
+  /** Each cluster that this replica is set to watch, and whether it is the one that does. */
+  leading: Record<string, boolean>;
+}
+
+/** Something for the metrics. The cluster of an import is ''. */
+export type Measure = { cluster: string } & ({ lagMs: number } | { rejected: number });
+
+export interface Notice {
+  message: string;
+  level: 'info' | 'warn';
+  cluster?: string;
+}
 
 export interface Call {
   ticket: number;
@@ -48,11 +64,15 @@ export interface Call {
 }
 
 export type WorkerMessage =
-  { ticket: number; value?: unknown; error?: string } | { activity: Partial<Activity> } | { notice: string };
+  | { ticket: number; value?: unknown; error?: Pick<Error, 'name' | 'message'> }
+  | { activity: Partial<Activity> }
+  | { notice: Notice }
+  | { measure: Measure };
 
 /** How the worker's parts speak to the main thread unasked. */
 export interface Reporter {
   report(activity: Partial<Activity>): void;
   /** A line for the server's standard error. */
-  notify(notice: string): void;
+  notify(message: string, level?: Notice['level'], cluster?: string): void;
+  measure(measure: Measure): void;
 }

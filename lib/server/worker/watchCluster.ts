@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { lastWatched } from '../../archive/coverage';
 import type { Db } from '../../archive/tables';
@@ -26,6 +27,7 @@ export async function watchCluster(
   reporter: Reporter,
   signal: AbortSignal,
 ): Promise<void> {
+  setMaxListeners(0, signal);
   const sources = new Sources(client.name, await lastWatched(db, client.name), db, reporter);
 
   async function keepHouse(): Promise<void> {

@@ -54,7 +54,7 @@ export async function followKind<K extends Kind>(
     } catch (error) {
       if (!(error instanceof InvalidRecord)) throw error;
       noteFlaw(cluster, type, object);
-      source.warn(`${kind} ${nameOf(object, type)}: ${error.message}`);
+      source.reject(`${kind} ${nameOf(object, type)}: ${error.message}`);
       return null;
     }
   };

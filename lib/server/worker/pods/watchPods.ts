@@ -1,4 +1,4 @@
-import { once, setMaxListeners } from 'node:events';
+import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Db } from '../../../archive/tables';
 import type { ApiClient } from '../../../cluster/ApiClient';
@@ -19,7 +19,6 @@ export async function watchPods(
   sources: Sources,
   signal: AbortSignal,
 ): Promise<void> {
-  setMaxListeners(0, signal);
   const cluster = new Cluster('live');
   const context = { client, cluster, namespaces: choice.namespaces, signal };
   const source = sources.add(resourceName(PODS), 'pods');

@@ -1,13 +1,14 @@
 import type { ReactNode } from 'react';
+import type { SourceStatus } from '@/lib/api/responses';
 import { LastSync } from '../shell/SourceChips';
-import { SOURCE_STATES, sourcesThatMatter } from '../shell/sourceStates';
+import { byCluster, SOURCE_STATES, sourcesThatMatter } from '../shell/sourceStates';
 import { useStatus } from '../shell/status';
 import { Badge } from '../ui/Badge';
 import { Card } from '../ui/Card';
 import { Name } from '../ui/Name';
 import { Warnings } from './Warnings';
 
-export function ClusterCard(): ReactNode {
+export function ClusterCards(): ReactNode {
   const sources = useStatus((status) => status.sources);
   const unreadKinds = useStatus((status) => status.unreadKinds);
   if (sources.length === 0) {
@@ -20,6 +21,19 @@ export function ClusterCard(): ReactNode {
       </Card>
     );
   }
+  return (
+    <>
+      {byCluster(sources).map((own) => (
+        <ClusterCard key={own[0].cluster} sources={own} />
+      ))}
+      {unreadKinds.length > 0 && (
+        <p className="px-4 text-muted">Also served, and not read: {unreadKinds.join(', ')}.</p>
+      )}
+    </>
+  );
+}
+
+function ClusterCard({ sources }: { sources: SourceStatus[] }): ReactNode {
   const needed = sourcesThatMatter(sources);
   return (
     <Card title="Cluster" hint={sources[0].cluster} flush>
@@ -47,9 +61,6 @@ export function ClusterCard(): ReactNode {
             </li>
           );
         })}
-        {unreadKinds.length > 0 && (
-          <li className="px-4 py-2.5 text-muted">Also in this cluster, and not read: {unreadKinds.join(', ')}.</li>
-        )}
       </ul>
     </Card>
   );

@@ -1,0 +1,88 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Status } from '../../api/responses';
+import { listScopes } from '../../archive/statistics';
+import type { Db } from '../../archive/tables';
+import type { Visibility } from '../../decision/visibility';
+import { HttpProblem } from '../http/problem';
+import { Recent } from '../Recent';
+import type { Reviewer } from './Reviewer';
+import { reviewRights, type Rights } from './rights';
+
+export interface Viewer extends NonNullable<Status['access']> {
+  visibility: Visibility;
+  mayRemoveImports: boolean;
+  mayReadMetrics: boolean;
+}
+
+type Scopes = Awaited<ReturnType<typeof listScopes>>;
+/** Null where the cluster does not know the reader. */
+type Verdict = Rights | null | 'unreviewed';
+
+/** A cluster whose last review failed gets this long, so that it does not hold up the others. */
+const SHORT_PATIENCE_MS = 50;
+const SCOPES_LIFE_MS = 250;
+
+/** Turns tokens into a viewer. The first cluster also answers for decisions that belong to none that can be asked. */
+export class Access {
+  private readonly recentScopes = new Recent<Scopes>(SCOPES_LIFE_MS, 1);
+  private scopes: Scopes = [];
+
+  constructor(
+    private readonly reviewers: Reviewer[],
+    private readonly db: Db,
+  ) {}
+
+  get clusters(): string[] {
+    return this.reviewers.map(({ cluster }) => cluster);
+  }
+
+  /** Throws a 401 or a 503 where no cluster vouches for the reader. */
+  async admit(tokens: string[]): Promise<Viewer> {
+    if (tokens.length === 0) throw new HttpProblem(401, 'Sign in, or send a Kubernetes token as a bearer token.');
+    // While the archive is away, the pages must still be able to say so.
+    this.scopes = await this.recentScopes.get('', () => listScopes(this.db)).catch(() => this.scopes);
+    const { clusters, scopes } = this;
+    const judgeOf = (cluster: string): number => Math.max(clusters.indexOf(cluster), 0);
+
+    const reviews = this.reviewers.map((reviewer, position): Promise<Verdict> => {
+      const judged = scopes.filter(({ cluster, scope }) => scope !== '' && judgeOf(cluster) === position);
+      return reviewRights(reviewer, tokens, [...new Set(judged.map(({ scope }) => scope))]).catch(() => 'unreviewed');
+    });
+    const soon = reviews.map((review, position) =>
+      this.reviewers[position].fault ? Promise.race([review, sleep(SHORT_PATIENCE_MS, 'unreviewed' as const)]) : review,
+    );
+    let verdicts = await Promise.all(soon);
+    if (!verdicts.some(isRights)) verdicts = await Promise.all(reviews);
+    const those = (verdict: Verdict): string[] => clusters.filter((_, position) => verdicts[position] === verdict);
+    const known = verdicts.find(isRights);
+    if (!known && verdicts.includes('unreviewed'))
+      throw new HttpProblem(503, 'Access is refused for now: a cluster cannot be asked who you are. The log says why.');
+    if (!known) throw new HttpProblem(401, 'No cluster accepts this token. It may have expired.');
+
+    const granted = [...new Set(['', ...clusters, ...scopes.map(({ cluster }) => cluster)])].flatMap((cluster) => {
+      const rights = verdicts[judgeOf(cluster)];
+      // Nobody can say who may see another cluster's decisions, so they are left to those who look after the archive.
+      const isForeign = cluster !== '' && !clusters.includes(cluster);
+      return isRights(rights) && (!isForeign || rights.mayImport) ? { cluster, ...rights } : [];
+    });
+    const home = isRights(verdicts[0]) ? verdicts[0] : null;
+    return {
+      user: known.user,
+      visibility: granted.map(({ cluster, clusterWide, namespaces }) => ({ cluster, clusterWide, namespaces })),
+      seesEverything: scopes.every(({ cluster, scope }) => {
+        const grant = granted.find((each) => each.cluster === cluster);
+        return scope === '' ? grant?.clusterWide : grant?.namespaces === 'all';
+      }),
+      mayKeepIn: granted.filter(({ mayKeep }) => mayKeep).map(({ cluster }) => cluster),
+      mayImport: home?.mayImport ?? false,
+      mayRemoveImports: home?.mayRemoveImports ?? false,
+      mayReadMetrics: home?.mayReadMetrics ?? false,
+      unknownIn: those(null),
+      unreviewed: those('unreviewed'),
+    };
+  }
+}
+
+function isRights(verdict: Verdict): verdict is Rights {
+  return verdict !== null && verdict !== 'unreviewed';
+}

@@ -1,0 +1,11 @@
+import { streamDecisions } from '../archive/list';
+import { loadAllVisiblePipelines } from '../archive/pipelines';
+import type { Db } from '../archive/tables';
+import type { Filter } from '../decision/filter';
+import { writeExport } from '../formats/whyhere/exportDecision';
+
+/** An export of everything is a backup, so it holds the Pipelines too. */
+export async function exportArchive(db: Db, filter: Filter): Promise<AsyncGenerator<string>> {
+  const isWhole = Object.values(filter).every((value) => value === undefined);
+  return writeExport(streamDecisions(db, filter), undefined, isWhole ? await loadAllVisiblePipelines(db) : []);
+}
