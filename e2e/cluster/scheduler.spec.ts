@@ -1,10 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { node, pod } from '../../lib/testing/kube';
 import { NAMESPACES, PROFILES, RandomCluster } from '../support/randomCluster';
-import { expect, open, rowsOf, test, verdictOf } from '../support/test';
+import { expect, namespace, open, rowsOf, test, verdictOf } from '../support/test';
 import { whyhere } from '../support/whyhere';
 
-const namespace = (name) => ({ apiVersion: 'v1', kind: 'Namespace', metadata: { name } });
 const stateOf = async (server, resource) =>
   (await server.get('/status')).sources.find((each) => each.resource === resource).state;
 

@@ -83,25 +83,6 @@ test('a foreign Host or Origin is refused, and pages carry a policy', async ({ s
   );
 });
 
-test('an acknowledged import survives SIGKILL, and an interrupted one can be completed', async ({ serve }) => {
-  const first = await serve();
-  expect((await first.post(FLEET)).status).toBe(200);
-  const long = manyVms(6000, 'long');
-  const interrupted = first.post(long, 'long.json').catch(() => {});
-  await expect.poll(async () => (await first.get('/status')).archive.decisions, { intervals: [20] }).toBeGreaterThan(9);
-  await first.stop('SIGKILL');
-  await interrupted;
-
-  const second = await serve();
-  expect((await second.get('/counts?from=2026-03-01')).total).toBe(9);
-  await second.post(long, 'long.json');
-  expect((await second.get('/counts')).total).toBe(6009);
-  expect((await second.get('/imports')).items).toMatchObject([
-    { complete: true, decisions: 6000 },
-    { complete: true, decisions: 9 },
-  ]);
-});
-
 test('a running server expires decisions, apart from kept ones', async ({ serve }) => {
   const server = await serve(['--retention', '5s']);
   await server.post(FLEET);

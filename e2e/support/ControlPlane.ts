@@ -9,21 +9,26 @@ import { ApiClient, type ApiRequest } from '../../lib/cluster/ApiClient';
 import { findProgram } from '../../scripts/programs.js';
 import { stopProcess } from './whyhere';
 
-type User = 'admin' | 'reader';
+const USERS = ['admin', 'reader', 'alice', 'bob'] as const;
+type User = (typeof USERS)[number];
 
-/** Real etcd, kube-apiserver and, if asked for, kube-scheduler on loopback. `reader` starts with no rights. */
+/** Real etcd, kube-apiserver and, if asked for, kube-scheduler on loopback. Only `admin` starts with rights. */
 export class ControlPlane {
   private etcd?: ChildProcess;
   private apiServer?: ChildProcess;
   private scheduler?: ChildProcess;
   private client?: ApiClient;
   private ports = { client: 0, peer: 0, api: 0 };
-  private readonly tokens = { admin: randomUUID(), reader: randomUUID() };
+  readonly tokens = Object.fromEntries(USERS.map((user) => [user, randomUUID()])) as Record<User, string>;
 
   constructor(private readonly folder: string) {}
 
   kubeconfig(user: User = 'admin'): string {
     return join(this.folder, `${user}.kubeconfig`);
+  }
+
+  address(): string {
+    return `https://127.0.0.1:${this.ports.api}`;
   }
 
   certificate(): string {
@@ -36,7 +41,9 @@ export class ControlPlane {
     writeFileSync(join(this.folder, 'accounts.key'), privateKey.export({ type: 'pkcs1', format: 'pem' }));
     writeFileSync(
       join(this.folder, 'users.csv'),
-      `${this.tokens.admin},admin,1,system:masters\n${this.tokens.reader},reader,2\n`,
+      USERS.map(
+        (user) => `${this.tokens[user]},${user},${user},${user === 'admin' ? 'system:masters' : 'staff'}\n`,
+      ).join(''),
     );
     for (const user of ['admin', 'reader'] as const) {
       const config = {
@@ -165,6 +172,29 @@ export class ControlPlane {
       },
     });
     await this.awaitCrds();
+  }
+
+  /** Gives a user one rule, in a namespace or everywhere. */
+  async grant(user: User, rule: object, namespace?: string): Promise<void> {
+    const [apiVersion, kind] = ['rbac.authorization.k8s.io/v1', namespace ? 'Role' : 'ClusterRole'];
+    const metadata = { name: `${user}-${randomUUID()}`, namespace };
+    const roleRef = { apiGroup: 'rbac.authorization.k8s.io', kind, name: metadata.name };
+    await this.apply(
+      { apiVersion, kind, metadata, rules: [rule] },
+      { apiVersion, kind: `${kind}Binding`, metadata, roleRef, subjects: [{ kind: 'User', name: user }] },
+    );
+  }
+
+  /** Forgets the history that a watch could resume from. */
+  async compact(): Promise<void> {
+    const post = async (path: string, body: object): Promise<{ header: { revision: string } }> =>
+      (
+        await fetch(`http://127.0.0.1:${this.ports.client}/v3/kv/${path}`, {
+          method: 'POST',
+          body: JSON.stringify(body),
+        })
+      ).json();
+    await post('compaction', { revision: (await post('range', { key: btoa('any') })).header.revision });
   }
 
   async awaitCrds(): Promise<void> {

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { test as base, expect } from '@playwright/test';
 import { CORPUS, corpusPath } from '../../lib/testing/corpus';
+import { createDatabase, Postgres } from '../../lib/testing/Postgres';
 import { ControlPlane } from './ControlPlane';
 import { Server } from './whyhere';
 
@@ -49,6 +50,18 @@ export const test = base.extend({
     }
   },
 
+  postgres: async ({}, use) => {
+    const postgres = new Postgres();
+    try {
+      await use(await postgres.start());
+    } finally {
+      await postgres.remove();
+    }
+  },
+
+  /** The URL of an empty database. */
+  database: async ({ postgres }, use) => use(await createDatabase(postgres.url)),
+
   // A script error, a blocked resource or a request to another origin fails whichever test meets it.
   page: async ({ page }, use) => {
     const faults = [];
@@ -72,6 +85,23 @@ export async function installCortexCrd(cluster, type) {
   await cluster.awaitCrds();
 }
 
+/** A kubeconfig with a context for each `[name, cluster, token]`. */
+export function kubeconfigOf(...contexts) {
+  return {
+    apiVersion: 'v1',
+    kind: 'Config',
+    'current-context': contexts[0][0],
+    clusters: contexts.map(([name, cluster]) => ({
+      name,
+      cluster: { server: cluster.address(), 'certificate-authority': cluster.certificate() },
+    })),
+    users: contexts.map(([name, cluster, token = cluster.tokens.admin]) => ({ name, user: { token } })),
+    contexts: contexts.map(([name]) => ({ name, context: { cluster: name, user: name } })),
+  };
+}
+
+export const namespace = (name) => ({ apiVersion: 'v1', kind: 'Namespace', metadata: { name } });
+export const archived = async (server, token) => (await server.get('/status', token)).archive.decisions;
 export const verdictOf = (page) => page.getByRole('region', { name: 'Verdict' });
 export const rowsOf = (page) => page.locator('[data-row]');
 

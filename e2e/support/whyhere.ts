@@ -63,8 +63,17 @@ export class Server {
     return server;
   }
 
-  async get<T>(path: string): Promise<T> {
-    const response = await fetch(`${this.url}/api/v1${path}`);
+  /** Any path, with a bearer token if one is given. Redirects are not followed. */
+  ask(path: string, token?: string, init: RequestInit = {}): Promise<Response> {
+    return fetch(this.url + path, {
+      redirect: 'manual',
+      headers: token ? { authorization: `Bearer ${token}` } : {},
+      ...init,
+    });
+  }
+
+  async get<T>(path: string, token?: string): Promise<T> {
+    const response = await this.ask(`/api/v1${path}`, token);
     if (!response.ok) throw new Error(`${path}: ${await response.text()}`);
     return (await response.json()) as T;
   }

@@ -1,0 +1,30 @@
+{{- define "whyhere.rules" -}}
+cortex:
+  - { apiGroups: [decisions.cortex], resources: [schedulingdecisions], verbs: [list, watch] }
+  - { apiGroups: [cortex.cloud], resources: [decisions, histories, pipelines], verbs: [list, watch] }
+  - { apiGroups: [scheduling.cortex], resources: [decisions, pipelines], verbs: [list, watch] }
+pods:
+  - apiGroups: ['']
+    resources: [pods, nodes, namespaces, events, services, replicationcontrollers, persistentvolumes, persistentvolumeclaims]
+    verbs: [list, watch]
+  - { apiGroups: [apps], resources: [replicasets, statefulsets], verbs: [list, watch] }
+  - apiGroups: [storage.k8s.io]
+    resources: [storageclasses, csinodes, csidrivers, csistoragecapacities, volumeattachments]
+    verbs: [list, watch]
+logs:
+  - { apiGroups: [''], resources: [pods], verbs: [list, watch] }
+  - { apiGroups: [''], resources: [pods/log], verbs: [get] }
+# A review is a question: creating one stores nothing.
+reviews:
+  - { apiGroups: [authentication.k8s.io], resources: [tokenreviews], verbs: [create] }
+  - { apiGroups: [authorization.k8s.io], resources: [subjectaccessreviews], verbs: [create] }
+controller:
+  - { apiGroups: [decisions.cortex], resources: [schedulingdecisions], verbs: [get, list, watch, delete] }
+  - { apiGroups: [decisions.cortex], resources: [schedulingdecisions/status], verbs: [update] }
+keepers:
+  - { apiGroups: [archive.whyhere], resources: [keeps], verbs: [create] }
+importers:
+  - { apiGroups: [archive.whyhere], resources: [imports], verbs: [create, delete] }
+scrapers:
+  - { nonResourceURLs: [/metrics], verbs: [get] }
+{{- end }}

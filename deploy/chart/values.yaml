@@ -1,0 +1,81 @@
+image:
+  # No image is published: build deploy/Dockerfile, and push it where the cluster can pull it.
+  repository: whyhere
+  # Default: the chart's appVersion.
+  tag: ''
+  pullSecrets: []
+
+# More than one needs PostgreSQL.
+replicas: 1
+
+# Where people reach it. Default: the Ingress's host.
+publicUrl: ''
+
+# kubernetes, or none to let anyone who reaches it read and change the archive.
+auth: kubernetes
+
+# RBAC subjects, such as {kind: Group, name: sre}. Reading needs no role from this chart.
+access:
+  keepers: []
+  importers: []
+  scrapers: []
+
+# What the pages call this cluster. Archived decisions keep the name that they were seen under.
+clusterName: in-cluster
+
+# To watch several clusters: a Secret with a kubeconfig under `key`, and its contexts. They replace the service account.
+kubeconfig:
+  secret: ''
+  key: kubeconfig
+  contexts: []
+
+postgres:
+  # A Secret with a postgres:// URL under `key`. Without one, the archive is a SQLite file on the volume.
+  secret: ''
+  key: url
+
+volume:
+  size: 25Gi
+  storageClass: ''
+  existingClaim: ''
+
+retention: 90d
+# Keep it a fifth below the volume's size.
+maxSize: 20GiB
+
+pods:
+  enabled: true
+  # Explain only these. All Pods are still read, as they fill the nodes.
+  namespaces: []
+  # The cluster's KubeSchedulerConfiguration, as YAML values.
+  schedulerConfig: {}
+
+# Follow the log of the scheduler's Pods.
+logs:
+  selector: ''
+  namespace: ''
+
+# Fills each SchedulingDecision's status, then archives and deletes it. The only part that writes to the cluster.
+controller:
+  enabled: false
+  ttl: 24h
+
+ingress:
+  enabled: false
+  host: ''
+  className: ''
+  tlsSecret: ''
+  annotations: {}
+
+resources:
+  requests:
+    cpu: 250m
+    memory: 512Mi
+  limits:
+    memory: 1536Mi
+
+extraArgs: []
+podAnnotations: {}
+nodeSelector: {}
+tolerations: []
+affinity: {}

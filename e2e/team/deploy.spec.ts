@@ -1,0 +1,143 @@
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { resolve } from 'node:path';
+import { promisify } from 'node:util';
+import getPort from 'get-port';
+import { FORMATS } from '../../lib/formats';
+import { schedulingDecision } from '../../lib/testing/builders';
+import { failedPod, node, pod } from '../../lib/testing/kube';
+import { findProgram } from '../../scripts/programs.js';
+import { placedOn } from '../support/fleet';
+import { archived, expect, kubeconfigOf, namespace, test } from '../support/test';
+import { launch, stopProcess } from '../support/whyhere';
+
+test("the chart installs, and its service account's rights are enough and read-only", async ({
+  cluster,
+  folder,
+  file,
+  serve,
+}) => {
+  test.slow();
+  const helm = (...args) =>
+    promisify(execFile)(findProgram('helm'), [...args, '--kubeconfig', cluster.kubeconfig(), '-n', 'tools'], {
+      env: { HOME: folder },
+    });
+  const install = (values) =>
+    helm('upgrade', '--install', 'whyhere', 'deploy/chart', '-f', file('values.json', values));
+  const read = async (kind) => JSON.parse(await cluster.kubectl(['get', kind, 'whyhere', '-n', 'tools', '-o', 'json']));
+  const restricted = namespace('tools');
+  restricted.metadata.labels = { 'pod-security.kubernetes.io/warn': 'restricted' };
+  await cluster.apply(restricted, namespace('shop'), node('n1'));
+  for (const type of FORMATS.flatMap(({ resources }) => resources)) await cluster.installCrd(type);
+
+  await helm('lint', '--strict', 'deploy/chart');
+  await expect(install({ replicas: 2 })).rejects.toThrow(/needs PostgreSQL/);
+  expect((await install({ access: { keepers: [{ kind: 'Group', name: 'staff' }] } })).stderr).not.toMatch(
+    /PodSecurity/,
+  );
+  expect(await read('pvc')).toMatchObject({ spec: { resources: { requests: { storage: '25Gi' } } } });
+
+  const token = (await cluster.kubectl(['create', 'token', 'whyhere', '-n', 'tools'])).trim();
+  const kubeconfig = file('account', kubeconfigOf(['own', cluster, token]));
+  // The container's own arguments, apart from where it binds and finds its token.
+  const argumentsOf = async (position) => [
+    ...(await read('deployment')).spec.template.spec.containers[position].args.filter(
+      (each) => !/^--(host|port|in-cluster|cluster-name)/.test(each),
+    ),
+    ...['--kubeconfig', kubeconfig],
+  ];
+  expect((await read('deployment')).spec.template.spec.containers).toHaveLength(1);
+  const server = await serve((await argumentsOf(0)).slice(1));
+  const { admin, alice } = cluster.tokens;
+  await cluster.startScheduler();
+  await cluster.apply(pod('web-0'), schedulingDecision('vm-1', placedOn('n1')));
+  await expect.poll(() => archived(server, admin)).toBe(2);
+  await expect
+    .poll(async () => (await server.get('/status', admin)).sources.filter(({ state }) => state !== 'live'))
+    .toEqual([]);
+  expect((await server.get('/status', alice)).access).toMatchObject({ mayKeepIn: ['', 'own'], mayImport: false });
+
+  const review = {
+    apiVersion: 'authorization.k8s.io/v1',
+    kind: 'SelfSubjectRulesReview',
+    spec: { namespace: 'tools' },
+  };
+  const asAccount = ['create', '--as=system:serviceaccount:tools:whyhere', '--validate=false', '-o', 'json', '-f', '-'];
+  const { resourceRules } = JSON.parse(await cluster.kubectl(asAccount, JSON.stringify(review))).status;
+  const beyondReading = resourceRules.filter(({ verbs }) => verbs.some((verb) => !['list', 'watch'].includes(verb)));
+  expect(beyondReading.flatMap(({ resources }) => resources).filter((name) => !name.endsWith('reviews'))).toEqual([]);
+  expect(resourceRules.flatMap(({ resources }) => resources).join()).not.toMatch(/secrets|configmaps|\*/);
+
+  await install({
+    replicas: 3,
+    postgres: { secret: 'database' },
+    ingress: { enabled: true, host: 'whyhere.example.com', tlsSecret: 'tls' },
+    logs: { selector: 'app=cortex', namespace: 'shop' },
+    pods: { namespaces: ['shop'], schedulerConfig: { kind: 'KubeSchedulerConfiguration' } },
+    controller: { enabled: true, ttl: '1s' },
+  });
+  expect(await read('ingress')).toMatchObject({ spec: { tls: [{ secretName: 'tls' }] } });
+  expect(await argumentsOf(0)).toContain('--public-url=https://whyhere.example.com');
+  const controller = launch([...(await argumentsOf(1)), '--database', resolve(folder, 'archive.db')]);
+  await expect
+    .poll(() => cluster.kubectl(['get', 'schedulingdecisions', '-o', 'name']))
+    .toBe('')
+    .finally(() => stopProcess(controller));
+});
+
+test("Prometheus takes the metrics and the alerts, and an alert's link opens the decision", async ({
+  serve,
+  file,
+  folder,
+}) => {
+  const message = '0/1 nodes are available: 1 Insufficient cpu.';
+  const server = await serve([
+    file('dump.json', [node('n1'), failedPod('web-0', message, '2026-03-01T10:00:00Z', { cpu: '9' })]),
+  ]);
+  await server.post('{"cut');
+  await server.ask('/decisions/anything-at-all');
+  const stateMetrics = createServer((_, response) =>
+    response.end('kube_pod_status_unschedulable{namespace="shop",pod="web-0"} 1\n'),
+  );
+  await once(stateMetrics.listen(0, '127.0.0.1'), 'listening');
+  const targets = [new URL(server.url).host, `127.0.0.1:${stateMetrics.address().port}`];
+  const configuration = file('prometheus.json', {
+    global: { scrape_interval: '1s', evaluation_interval: '1s' },
+    rule_files: [resolve('deploy/alerts.yaml')],
+    scrape_configs: [{ job_name: 'test', static_configs: [{ targets }] }],
+  });
+  const address = `127.0.0.1:${await getPort()}`;
+  const prometheus = spawn(
+    findProgram('prometheus'),
+    [`--config.file=${configuration}`, `--web.listen-address=${address}`],
+    { cwd: folder, stdio: 'ignore' },
+  );
+  const ask = (path) =>
+    fetch(`http://${address}/api/v1/${path}`)
+      .then(async (response) => (await response.json()).data)
+      .catch(() => null);
+  try {
+    await expect
+      .poll(async () => (await ask('alerts'))?.alerts, { timeout: 40_000 })
+      .toMatchObject([{ labels: { alertname: 'PodFitsNoNode' } }]);
+    const link = new URL((await ask('alerts')).alerts[0].annotations.explanation);
+    expect((await server.ask(link.pathname + link.search)).headers.get('location')).toMatch(/^\/decisions\//);
+    await expect
+      .poll(async () => [
+        ...new Set((await ask('rules')).groups.flatMap(({ rules }) => rules.map(({ health }) => health))),
+      ])
+      .toEqual(['ok']);
+    for (const metric of [
+      'decisions{outcome="no-host"}',
+      'rejected_records_total',
+      'http_request_duration_seconds_count{route="/decisions/{id}",status="4xx"}',
+    ])
+      await expect
+        .poll(async () => (await ask(`query?query=whyhere_${encodeURIComponent(metric)}`)).result[0]?.value[1], metric)
+        .toBe('1');
+  } finally {
+    stateMetrics.close();
+    await stopProcess(prometheus, 'SIGKILL');
+  }
+});
