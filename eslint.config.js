@@ -6,8 +6,10 @@ const PURE = {
   decision: [],
   explain: ['decision'],
   kube: [],
-  replay: ['decision', 'explain', 'kube'],
-  formats: ['decision', 'explain', 'kube', 'replay'],
+  nfd: ['kube'],
+  numa: ['kube'],
+  replay: ['decision', 'explain', 'kube', 'nfd', 'numa'],
+  formats: ['decision', 'explain', 'kube', 'nfd', 'numa', 'replay'],
   demo: ['decision', 'kube', 'replay', 'formats'],
 };
 const IMPURE = { api: ['decision', 'explain'], cluster: ['kube'], archive: ['decision', 'explain'] };

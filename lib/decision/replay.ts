@@ -3,6 +3,28 @@ import { timeSchema } from './time';
 
 const host = z.string();
 
+const amount = { amount: z.number(), text: z.string() };
+
+const zoneRoomSchema = z.object({
+  container: z.string().nullable().describe('Null where the whole Pod must fit one zone.'),
+  needs: z.array(z.object({ resource: z.string(), ...amount })),
+  zones: z.array(z.object({ name: z.string(), free: z.array(z.object(amount)).describe('In the order of `needs`.') })),
+});
+
+const detailSchema = z.object({
+  cause: z.string().optional().describe('Why the node has, or lacks, what a feature rule governs.'),
+  rule: z.string().optional(),
+  room: zoneRoomSchema.optional().describe("Each NUMA zone's free room, according to the published topology."),
+});
+
+export type ZoneRoom = z.output<typeof zoneRoomSchema>;
+export type BlockerDetail = z.output<typeof detailSchema>;
+
+export interface HostBlocker extends BlockerDetail {
+  step: number;
+  text: string;
+}
+
 /** As it is exported. Inside a decision, a host is a position and not a name. */
 export const replaySchema = z.object({
   stateAt: timeSchema.nullable().describe('The time of the cluster state that it used.'),
@@ -12,7 +34,7 @@ export const replaySchema = z.object({
   causes: z.array(z.string()).describe('The likely causes of a difference.'),
   message: z.string().nullable().describe("The scheduler's own words."),
   blockers: z
-    .array(z.object({ step: z.int().min(0), text: z.string(), hosts: z.array(host) }))
+    .array(z.object({ step: z.int().min(0), text: z.string(), hosts: z.array(host), ...detailSchema.shape }))
     .describe('Everything that rules a host out, not only the first. Steps count from 0.'),
   nearest: z.array(host).describe('Where no host fits, those with the least in the way.'),
   fixes: z
@@ -22,7 +44,7 @@ export const replaySchema = z.object({
 
 /** What a replay knows beyond the scheduler's own report. */
 export interface Replay<Host = number> extends Omit<z.output<typeof replaySchema>, 'blockers' | 'nearest' | 'fixes'> {
-  blockers: { step: number; text: string; hosts: Host[] }[];
+  blockers: (HostBlocker & { hosts: Host[] })[];
   nearest: Host[];
   fixes: { changes: string[]; hosts: Host[] }[];
 }
@@ -30,7 +52,12 @@ export interface Replay<Host = number> extends Omit<z.output<typeof replaySchema
 export function withHosts<From, To>(replay: Replay<From>, convert: (host: From) => To): Replay<To> {
   return {
     ...replay,
-    blockers: replay.blockers.map(({ step, text, hosts }) => ({ step, text, hosts: hosts.map(convert) })),
+    blockers: replay.blockers.map(({ step, text, hosts, ...detail }) => ({
+      step,
+      text,
+      hosts: hosts.map(convert),
+      ...detail,
+    })),
     nearest: replay.nearest.map(convert),
     fixes: replay.fixes.map(({ changes, hosts }) => ({ changes, hosts: hosts.map(convert) })),
   };

@@ -6,6 +6,8 @@ export interface Grant {
   /** Decisions that belong to no namespace, which are Cortex's. */
   clusterWide: boolean;
   namespaces: string[] | 'all';
+  /** Nodes, with their features, rules and findings. */
+  nodes?: boolean;
 }
 
 export type Visibility = Grant[];

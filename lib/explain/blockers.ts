@@ -1,7 +1,7 @@
 import { Mark, type Decision } from '../decision/model';
-import type { Replay } from '../decision/replay';
+import type { HostBlocker, Replay } from '../decision/replay';
 
-type Blockers = { step: number; text: string }[];
+type Blockers = HostBlocker[];
 
 const indexes = new WeakMap<Replay, Blockers[]>();
 
@@ -10,8 +10,7 @@ export function blockersOf({ replay }: Decision, host: number): Blockers {
   if (!replay) return [];
   if (!indexes.has(replay)) {
     const byHost: Blockers[] = [];
-    for (const { step, text, hosts } of replay.blockers)
-      for (const each of hosts) (byHost[each] ??= []).push({ step, text });
+    for (const { hosts, ...blocker } of replay.blockers) for (const each of hosts) (byHost[each] ??= []).push(blocker);
     indexes.set(replay, byHost);
   }
   return indexes.get(replay)![host] ?? [];

@@ -21,7 +21,9 @@ export function describeFix({ hosts }: Decision, fix: Replay['fixes'][number]): 
 }
 
 export function describeBlockers(decision: Decision, host: number): string {
-  return [...new Set(blockersOf(decision, host).map(({ text }) => text))].join('; ');
+  return [...new Set(blockersOf(decision, host).map(({ text, cause }) => (cause ? `${text}. ${cause}` : text)))].join(
+    '; ',
+  );
 }
 
 export function describeAttempts({ attempts = 0 }: Decision): string | null {

@@ -1,5 +1,6 @@
 import { findHost } from '../decision/hosts';
 import { Mark, type Decision } from '../decision/model';
+import type { HostBlocker } from '../decision/replay';
 import { blockersOf } from './blockers';
 import { describeBlockers } from './describeReplay';
 import { nameOfPart, rankSurvivors, splitLead, stepsRejecting, type LeadPart } from './hostFacts';
@@ -17,7 +18,7 @@ export interface WhyNot {
   deficit: number | null;
   rejections: { step: number; reasons: string[] }[];
   /** In plain words, and not only the first. Only a replay has them. */
-  blockers: { step: number; text: string }[];
+  blockers: HostBlocker[];
   /** The winner's lead over this host, part by part. For the winner itself, its lead over the runner-up. */
   parts: LeadPart[];
 }

@@ -5,6 +5,7 @@ import type { Demand } from './pod';
 export type Quantities = ReadonlyMap<string, bigint>;
 
 export interface ContainerRequests {
+  name: string;
   role: 'app' | 'init' | 'sidecar';
   requests: Quantities;
   /** Differs from `requests` during a resize. */
@@ -24,7 +25,7 @@ function combine(a: Quantities, b: Quantities, pick: (a: bigint, b: bigint) => b
   return combined;
 }
 
-const add = (a: Quantities, b: Quantities): Quantities => combine(a, b, (x, y) => x + y);
+export const add = (a: Quantities, b: Quantities): Quantities => combine(a, b, (x, y) => x + y);
 export const largerOf = (a: Quantities, b: Quantities): Quantities => combine(a, b, (x, y) => (x > y ? x : y));
 
 /** The larger of what runs for good and the costliest init step, which runs beside the sidecars declared before it. */
@@ -43,13 +44,21 @@ export function peakOf(
   return largerOf(running, starting);
 }
 
-export function demandOf(containers: readonly ContainerRequests[], podLevel: Quantities, overhead: Quantities): Demand {
+export function demandOf(
+  containers: readonly ContainerRequests[],
+  podLevel: Quantities,
+  overhead: Quantities,
+  qos: Demand['qos'],
+): Demand {
   const total = (peak: Quantities, replacements: Quantities): Quantities =>
     add(new Map([...peak, ...replacements]), overhead);
   const held = total(peakOf(containers, 'held'), podLevel);
   // With pod-level requests, a stand-in is used only for a resource that nothing in the Pod names.
   const standIns = podLevel.size === 0 ? STAND_INS : new Map([...STAND_INS].filter(([name]) => !held.has(name)));
   return {
+    containers,
+    overhead,
+    qos,
     requested: toAmounts(total(peakOf(containers, 'requests'), podLevel)),
     requestedForScore: toAmounts(total(peakOf(containers, 'requests', STAND_INS), NOTHING)),
     held: toAmounts(held),

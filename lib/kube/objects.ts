@@ -69,7 +69,7 @@ export interface SchedulingEvent extends Keyed {
 }
 
 /** The kinds that a replay reads, each cut down to the fields that it needs. */
-export interface Objects {
+export interface CoreObjects {
   Pod: Pod;
   Node: Node;
   Event: SchedulingEvent;
@@ -86,8 +86,6 @@ export interface Objects {
   CSIStorageCapacity: Keyed & { className: string; nodes: Selector; largestBytes: number };
   VolumeAttachment: Keyed & { nodeName: string; volumeName: string };
 }
-
-export type Kind = keyof Objects;
 
 export const HOSTNAME_LABEL = 'kubernetes.io/hostname';
 export const ZONE_LABEL = 'topology.kubernetes.io/zone';

@@ -1,4 +1,5 @@
 import type { Amounts } from './amounts';
+import type { ContainerRequests, Quantities } from './demand';
 import type { Labels, NodeTerm, Requirement, Selector } from './selectors';
 import type { Toleration } from './taints';
 
@@ -11,6 +12,10 @@ export interface Demand {
   /** Once it is on a node, where a resize may be under way. */
   held: Amounts;
   heldForScore: Amounts;
+  /** NUMA alignment goes by these. */
+  containers: readonly ContainerRequests[];
+  overhead: Quantities;
+  qos: 'Guaranteed' | 'Burstable' | 'BestEffort';
 }
 
 export interface HostPort {
@@ -65,6 +70,7 @@ export interface Pod {
   version: number;
   controller: { kind: string; name: string } | null;
   terminating: boolean;
+  phase: string;
   finished: boolean;
 
   schedulerName: string;

@@ -19,7 +19,7 @@ export interface NodeTerm {
 
 const WHOLE_NUMBER = /^[+-]?\d{1,63}$/;
 
-function toInt64(text: string | undefined): bigint | null {
+export function toInt64(text: string | undefined): bigint | null {
   const number = text !== undefined && WHOLE_NUMBER.test(text) ? BigInt(text) : null;
   return number !== null && BigInt.asIntN(64, number) === number ? number : null;
 }
@@ -62,4 +62,22 @@ export function describeRequirement({ key, operator, values }: Requirement): str
 
 export function describeSelector(selector: Selector): string {
   return selector === null ? 'no selector' : selector.map(describeRequirement).join(', ') || 'any labels';
+}
+
+/** kubectl's syntax. Throws with the part that it cannot read. */
+export function parseSelector(text: string): Requirement[] {
+  const parts = text.match(/(?:[^,(]|\([^)]*\)?)+/g) ?? [];
+  return parts.map((part): Requirement => {
+    const [, not, key, sign, value] = /^(!?)\s*([\w./-]+)\s*(?:(==?|!=|[<>])\s*([\w.-]*))?$/.exec(part.trim()) ?? [];
+    if (key && !sign) return { key, operator: not ? 'DoesNotExist' : 'Exists', values: [] };
+    if (key && !not)
+      return { key, operator: ({ '!=': 'NotIn', '>': 'Gt', '<': 'Lt' } as const)[sign] ?? 'In', values: [value] };
+    const [, setKey, word, values] = /^([\w./-]+)\s+(in|notin)\s*\(([^()]*)\)$/i.exec(part.trim()) ?? [];
+    if (!setKey) throw new Error(`"${part.trim()}" is not a label requirement, such as key=value or key in (a,b).`);
+    return {
+      key: setKey,
+      operator: word.toLowerCase() === 'in' ? 'In' : 'NotIn',
+      values: values.split(',').map((each) => each.trim()),
+    };
+  });
 }

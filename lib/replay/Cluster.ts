@@ -1,7 +1,10 @@
 import { compareUtf8 } from '../decision/hosts';
-import type { Kind, Node, Objects, SchedulingEvent } from '../kube/objects';
+import type { Node, SchedulingEvent } from '../kube/objects';
+import type { Kind, Objects } from './objects';
 import type { Pod } from '../kube/pod';
 import type { Labels } from '../kube/selectors';
+import type { NodeFeature } from '../nfd/model';
+import { NodeFeatures } from './NodeFeatures';
 import { Occupants, type Room } from './Occupants';
 import { SetMap } from './SetMap';
 
@@ -20,6 +23,9 @@ export class Cluster {
   readonly flaws = new Map<string, string>();
   /** By each of an image's names. */
   readonly holdingImage = new SetMap<Node>();
+  readonly features: NodeFeatures = new NodeFeatures(this);
+  /** Schedulers that were said to run NodeResourceTopologyMatch. */
+  readonly numaSchedulers = new Set<string>();
   private readonly objects = new Map<Kind, Map<string, Objects[Kind]>>();
   private readonly events = new SetMap<SchedulingEvent>();
   private sortedNodes: Node[] | undefined;
@@ -46,6 +52,7 @@ export class Cluster {
 
   absorb(other: Cluster): void {
     for (const [kind, objects] of other.objects) for (const object of objects.values()) this.put(kind, object);
+    for (const name of other.numaSchedulers) this.numaSchedulers.add(name);
     for (const [about, flaw] of other.flaws) this.flaws.set(about, flaw);
   }
 
@@ -80,6 +87,8 @@ export class Cluster {
     if (kind === 'Node') this.sortedNodes = undefined;
     if (kind === 'Node')
       for (const name of (object as Node).images.keys()) this.holdingImage.toggle(name, object as Node, present);
+    if (kind === 'NodeFeature') this.features.toggle(object as NodeFeature, present);
+    if (kind === 'NodeFeatureRule' || kind === 'NodeFeatureGroup') this.features.forgetRules();
     if (kind === 'Pod') this.occupants.toggle(object as Pod, present);
     if (kind === 'Event') this.events.toggle((object as SchedulingEvent).podKey, object as SchedulingEvent, present);
   }

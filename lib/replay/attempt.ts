@@ -1,8 +1,9 @@
-import type { Kind } from '../kube/objects';
+import type { Kind } from './objects';
 import type { Pod } from '../kube/pod';
 import type { Cluster } from './Cluster';
 import type { Attempt } from './plugin';
 import type { Profile } from './profile';
+import { Roots } from './roots';
 
 const NONE: Pod[] = [];
 
@@ -11,7 +12,7 @@ export function createAttempt(
   pod: Pod,
   cluster: Cluster,
   profile: Profile,
-  { nodesCreatedBy = Infinity, withNominations = true } = {},
+  { nodesCreatedBy = Infinity, isRewound = false } = {},
 ): Attempt & { missed: Map<Kind, string> } {
   const missed = new Map<Kind, string>();
   return {
@@ -19,10 +20,12 @@ export function createAttempt(
     cluster,
     profile,
     missed,
+    isRewound,
+    roots: new Roots(cluster),
     hosts: cluster.hosts(nodesCreatedBy),
     nominatedOn({ name }) {
       const waiting = cluster.occupants.nominated.get(name);
-      if (waiting.size === 0 || !withNominations) return NONE;
+      if (waiting.size === 0 || isRewound) return NONE;
       return [...waiting].filter(({ key, priority }) => key !== pod.key && priority >= pod.priority);
     },
     needs(kind, consequence) {

@@ -1,15 +1,21 @@
 import type { Decision } from '../decision/model';
 import { listOf } from '../explain/words';
-import type { Kind } from '../kube/objects';
+import type { Kind } from './objects';
 import type { Pod } from '../kube/pod';
 import type { Cluster } from './Cluster';
-import { DEFAULT_SCHEDULER, type Profile } from './profile';
+import { DEFAULT_SCHEDULER, TOPOLOGY_MATCH, type Profile } from './profile';
 
 const WITHOUT_THESE_ONLY_SCORES_SHIFT: Kind[] = ['Service', 'ReplicaSet', 'StatefulSet', 'ReplicationController'];
 
-export function describeLack({ unreadable }: Cluster, kind: Kind, consequence: string): string {
+/** A clause or, with its consequence, a sentence. */
+export function describeLack({ unreadable }: Cluster, kind: Kind, consequence?: string): string {
   const why = unreadable.get(kind);
-  return `${why ? `whyhere ${why === 'forbidden' ? 'has no right to' : 'could not'} read ${kind} objects` : `The input holds no ${kind}`}, so ${consequence}.`;
+  const lack = !why
+    ? `The input holds no ${kind}`
+    : why === 'missing'
+      ? `The cluster does not serve the kind ${kind}`
+      : `whyhere ${why === 'forbidden' ? 'has no right to' : 'could not'} read ${kind} objects`;
+  return consequence === undefined ? lack : `${lack}, so ${consequence}.`;
 }
 
 /** Everything that the replay leaves out or lacks. Warnings can change which nodes fit. */
@@ -18,15 +24,17 @@ export function listCaveats(
   cluster: Cluster,
   profile: Profile,
   missed: Map<Kind, string>,
+  { isScored, isRewound }: { isScored: boolean; isRewound: boolean },
 ): Pick<Decision, 'warnings' | 'notes'> {
   const lacks = (minor: boolean): string[] =>
     [...missed]
       .filter(([kind]) => (WITHOUT_THESE_ONLY_SCORES_SHIFT.includes(kind) || kind.startsWith('CSI')) === minor)
       .map(([kind, consequence]) => describeLack(cluster, kind, consequence));
-  const unmodelled = [...pod.unmodelled, ...profile.unmodelled];
+  const unmodelled = [...pod.unmodelled, ...profile.unmodelled, ...(isScored ? profile.unmodelledScores : [])];
   const warnings = [
     !profile.configured &&
       profile.name !== DEFAULT_SCHEDULER &&
+      !profile.filters.includes(TOPOLOGY_MATCH) &&
       `This Pod is for the scheduler ${profile.name}, whose rules whyhere does not know. The replay shows what kube-scheduler's defaults would do.`,
     unmodelled.length > 0 && `The replay does not model ${listOf(unmodelled, 10)}.`,
     cluster.unreadable.has('Pod') && describeLack(cluster, 'Pod', 'every node counts as empty'),
@@ -41,6 +49,8 @@ export function listCaveats(
       cluster.all('Pod').size === 1 &&
       'The input holds no other Pod, so every node counts as empty.',
     ...lacks(true),
+    profile.filters.includes(TOPOLOGY_MATCH) &&
+      `NUMA fit is according to the published topology${isRewound ? ', which already counts this Pod and later ones, so its own node is not checked' : ''}. The scheduler's cache can be stricter, as it takes each new Pod from every zone until the next resync.`,
   ];
   return { warnings: warnings.filter((text) => text !== false), notes: notes.filter((text) => text !== false) };
 }

@@ -33,6 +33,7 @@ function generalCauses({ profile }: Attempt, { rebuilt, neighbours, incomplete }
       `Order: ${counted(neighbours, 'other Pod')} got a node within the same second, and the order in which the scheduler took them is not recorded.`,
     drift,
     profile.unmodelled.length > 0 && `Other configuration: the profile also runs ${listOf(profile.unmodelled)}.`,
+    profile.unmodelledScores.length > 0 && `Other scores: the replay leaves out ${listOf(profile.unmodelledScores)}.`,
     !profile.configured &&
       "Other configuration: weights, plugins and extenders cannot be read from a cluster. Give whyhere the scheduler's KubeSchedulerConfiguration.",
   ];

@@ -9,7 +9,7 @@ import { createAttempt } from './attempt';
 import { describeLack, listCaveats } from './caveats';
 import type { Cluster } from './Cluster';
 import { compareWithRecord } from './compareWithRecord';
-import { defaultProfile, type Profiles } from './profile';
+import { profileFor, type Profiles } from './profile';
 import { idOf, toTime, type PodRecord } from './record';
 import { runPlugins } from './runPlugins';
 import { summariseBinding, summariseError, summariseFailure } from './summarise';
@@ -113,11 +113,11 @@ export function explainPod(pod: Pod, record: PodRecord, cluster: Cluster, moment
       `the cluster has more nodes than the limit of ${formatCount(LIMITS.hosts)}`,
     );
 
-  const profile = moment.profiles.get(pod.schedulerName) ?? defaultProfile(pod.schedulerName);
+  const profile = profileFor(pod, cluster, moment.profiles);
   const isRewound = state === 'bound' && moment.rebuilt;
   // A node that is younger than its own Pod's binding shows that the times cannot be trusted.
   const nodesCreatedBy = isRewound && (node!.createdAt ?? 0) <= (record.at ?? -1) ? record.at! : Infinity;
-  const attempt = createAttempt(pod, cluster, profile, { nodesCreatedBy, withNominations: !isRewound });
+  const attempt = createAttempt(pod, cluster, profile, { nodesCreatedBy, isRewound });
   const run = runPlugins(attempt);
   const { hosts, input, steps, stepsNotRun, details } = run;
   const incomplete = attempt.missed.size + cluster.flaws.size > 0;
@@ -126,7 +126,10 @@ export function explainPod(pod: Pod, record: PodRecord, cluster: Cluster, moment
     neighbours: moment.neighbours ?? 0,
     incomplete,
   });
-  const { warnings, notes } = listCaveats(pod, cluster, profile, attempt.missed);
+  const { warnings, notes } = listCaveats(pod, cluster, profile, attempt.missed, {
+    isScored: run.feasible.length > 1,
+    isRewound,
+  });
   const outcomes = {
     bound: 'placed',
     failed: hosts.length > 0 ? 'no-host' : null,

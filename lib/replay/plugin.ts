@@ -1,7 +1,10 @@
-import type { Kind, Node } from '../kube/objects';
+import type { Node } from '../kube/objects';
+import type { Kind } from './objects';
+import type { BlockerDetail } from '../decision/replay';
 import type { Pod } from '../kube/pod';
 import type { Cluster, Host } from './Cluster';
 import type { Profile } from './profile';
+import type { Roots } from './roots';
 
 /** One Pod before one cluster. */
 export interface Attempt {
@@ -9,6 +12,9 @@ export interface Attempt {
   cluster: Cluster;
   profile: Profile;
   hosts: Host[];
+  /** The Pod is bound, and the state is from after that. */
+  isRewound: boolean;
+  roots: Roots;
   /** Pods that wait for this node, and whose room the attempt must leave free. */
   nominatedOn(node: Node): Pod[];
   /** Says that the result depends on a kind, so that its absence is named. True if the kind is there. */
@@ -23,7 +29,7 @@ export interface Change {
   without?: Pod[];
 }
 
-export interface Blocker {
+export interface Blocker extends BlockerDetail {
   /** The scheduler's own string. Null where it would stop before noticing this one. */
   reason: string | null;
   /** Pods are always named with `namePod`, so that they can be hidden from a reader who may not see them. */

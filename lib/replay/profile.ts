@@ -1,5 +1,6 @@
 import { HOSTNAME_LABEL, ZONE_LABEL } from '../kube/objects';
 import type { Pod, SpreadConstraint } from '../kube/pod';
+import type { Cluster } from './Cluster';
 import { PLUGINS } from './plugins';
 
 export const STRATEGIES = ['LeastAllocated', 'MostAllocated', 'RequestedToCapacityRatio'] as const;
@@ -28,10 +29,14 @@ export interface Profile {
   percentageOfNodesToScore: number;
   /** Plugins and extenders that it runs and a replay does not. */
   unmodelled: string[];
+  /** The same, where only scores are left out. */
+  unmodelledScores: string[];
 }
 
 export type Profiles = ReadonlyMap<string, Profile>;
 
+export const TOPOLOGY_MATCH = 'NodeResourceTopologyMatch';
+export const TOPOLOGY_SCORES = `the scores of ${TOPOLOGY_MATCH}`;
 export const DEFAULT_SCHEDULER = 'default-scheduler';
 
 function softSpread(topologyKey: string, maxSkew: number): SpreadConstraint {
@@ -66,5 +71,16 @@ export function defaultProfile(name: string): Profile {
     addedAffinity: { requiredNodeTerms: null, preferredNodeTerms: [] },
     percentageOfNodesToScore: 0,
     unmodelled: [],
+    unmodelledScores: [],
   };
+}
+
+export function profileFor({ schedulerName }: Pod, cluster: Cluster, profiles: Profiles): Profile {
+  const profile = profiles.get(schedulerName) ?? defaultProfile(schedulerName);
+  const isOperated = [...cluster.all('NUMAResourcesScheduler').values()].some(
+    (each) => each.schedulerName === schedulerName,
+  );
+  if (profile.filters.includes(TOPOLOGY_MATCH) || !(isOperated || cluster.numaSchedulers.has(schedulerName)))
+    return profile;
+  return { ...profile, filters: [...profile.filters, TOPOLOGY_MATCH], unmodelledScores: [TOPOLOGY_SCORES] };
 }

@@ -1,6 +1,6 @@
 import type { Host } from './Cluster';
 import type { Attempt, Blocker, Filter, Plugin } from './plugin';
-import { PLUGINS } from './plugins';
+import { KNOWN_PLUGINS } from './plugins';
 
 export interface Objection {
   /** The position among the filters. */
@@ -24,7 +24,7 @@ export interface Filtering {
 }
 
 export function prepareFilters(attempt: Attempt): Filtering {
-  const plugins = PLUGINS.filter(({ name }) => attempt.profile.filters.includes(name));
+  const plugins = KNOWN_PLUGINS.filter(({ name }) => attempt.profile.filters.includes(name));
   const active: (Filter & { step: number })[] = plugins.flatMap((plugin, step) => {
     const filter = plugin.filter!.prepare(attempt);
     return filter ? { step, refusal: filter.refusal, only: filter.only, check: filter.check } : [];

@@ -37,15 +37,25 @@ function filterSteps(plugins: Plugin[], rejections: (Rejection | null)[]): Step[
 
 /** Hosts with the same blocker share one entry, which keeps a decision among thousands of nodes small. */
 function gatherBlockers(stepCount: number, rejections: (Rejection | null)[]): Replay['blockers'] {
-  const byStep = Array.from({ length: stepCount }, () => new Map<string, number[]>());
+  const byStep = Array.from({ length: stepCount }, () => new Map<string, Replay['blockers'][number]>());
   rejections.forEach((rejection, host) => {
     for (const { step, blocker } of rejection?.objections ?? []) {
-      const hosts = byStep[step].get(blocker.text);
-      if (!hosts) byStep[step].set(blocker.text, [host]);
+      const { text, cause, rule, room } = blocker;
+      const key = cause || room ? JSON.stringify([text, cause, room]) : text;
+      const hosts = byStep[step].get(key)?.hosts;
+      if (!hosts)
+        byStep[step].set(key, {
+          step,
+          text,
+          hosts: [host],
+          ...(cause && { cause }),
+          ...(rule !== undefined && { rule }),
+          ...(room && { room }),
+        });
       else if (hosts.at(-1) !== host) hosts.push(host);
     }
   });
-  return byStep.flatMap((texts, step) => Array.from(texts, ([text, hosts]) => ({ step, text, hosts })));
+  return byStep.flatMap((blockers) => [...blockers.values()]);
 }
 
 function parametersOf(name: string, { fit }: Profile): Step['parameters'] {

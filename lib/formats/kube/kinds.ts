@@ -1,10 +1,14 @@
 import * as z from 'zod';
+import { isObject } from '../../decision/HostColumns';
 import { caseless, parseRecord } from '../../decision/parseRecord';
 import { toAmounts } from '../../kube/amounts';
-import type { Kind, Node, Objects, PodGroup, SchedulingEvent } from '../../kube/objects';
+import type { Node, PodGroup, SchedulingEvent } from '../../kube/objects';
+import type { Kind, Objects } from '../../replay/objects';
 import { isOfType, type KubeObject, type ResourceType } from '../../kube/resource';
 import { equalities, type Selector } from '../../kube/selectors';
 import { EFFECTS } from '../../kube/taints';
+import * as nfd from '../nfd/schemas';
+import * as numa from '../numa/schemas';
 import { flag, identity, labels, list, oneOf, quantities, section, selector, text, time, whole } from './fields';
 import { readPod } from './readPod';
 import {
@@ -20,6 +24,8 @@ import {
 export interface StateKind<K extends Kind = Kind> extends ResourceType {
   kind: K;
   namespaced: boolean;
+  /** Defined by a CRD, which most clusters do not have. */
+  isAddOn?: boolean;
   /** Throws `InvalidRecord`. Null for an object that has nothing to do with scheduling. */
   read(object: KubeObject): Objects[K] | null;
 }
@@ -97,13 +103,14 @@ function define<K extends Kind>(
   scope: 'namespace' | 'cluster',
   schema: z.ZodType<Objects[K] | null>,
 ): StateKind {
-  const [plural, ...group] = resource.split('.');
+  const [name, version = 'v1'] = resource.split('/');
+  const [plural, ...group] = name.split('.');
   const namespaced = scope === 'namespace';
   return {
     kind,
     plural,
     group: group.join('.'),
-    version: 'v1',
+    version,
     namespaced,
     read: (object) => parseRecord(schema, object),
   };
@@ -118,10 +125,40 @@ export const PODS: StateKind<'Pod'> = {
   read: readPod,
 };
 
-/** Everything that a replay reads. */
+/** Node Feature Discovery's kinds. */
+export const FEATURE_KINDS: StateKind[] = [
+  define('NodeFeature', 'nodefeatures.nfd.k8s-sigs.io/v1alpha1', 'namespace', nfd.nodeFeatureSchema),
+  define('NodeFeatureRule', 'nodefeaturerules.nfd.k8s-sigs.io/v1alpha1', 'cluster', nfd.ruleSetSchema),
+  define('NodeFeatureGroup', 'nodefeaturegroups.nfd.k8s-sigs.io/v1alpha1', 'namespace', nfd.groupSchema),
+];
+
+export const NUMA_KINDS: StateKind[] = [
+  define(
+    'NodeResourceTopology',
+    'noderesourcetopologies.topology.node.k8s.io/v1alpha2',
+    'cluster',
+    numa.topologySchema,
+  ),
+  define(
+    'NUMAResourcesScheduler',
+    'numaresourcesschedulers.nodetopology.openshift.io',
+    'cluster',
+    numa.schedulerSchema,
+  ),
+  define('NUMAResourcesOperator', 'numaresourcesoperators.nodetopology.openshift.io', 'cluster', numa.operatorSchema),
+  define('MachineConfigPool', 'machineconfigpools.machineconfiguration.openshift.io', 'cluster', numa.poolSchema),
+  define('KubeletConfig', 'kubeletconfigs.machineconfiguration.openshift.io', 'cluster', numa.kubeletConfigSchema),
+];
+
+export const NODES = define('Node', 'nodes', 'cluster', nodeSchema);
+/** Never watched: the right to list ConfigMaps cannot be narrowed to HyperShift's. */
+export const HOSTED_KUBELET_CONFIGS = define('ConfigMap', 'configmaps', 'namespace', numa.configMapSchema);
+const STATUS_FILES = define('SchedulerStatus', '', 'cluster', numa.statusFileSchema);
+
+/** Everything that is read from a cluster for replays and node pages. */
 export const STATE_KINDS: StateKind[] = [
   PODS,
-  define('Node', 'nodes', 'cluster', nodeSchema),
+  NODES,
   define('Event', 'events', 'namespace', eventSchema),
   define('Namespace', 'namespaces', 'cluster', namespaceSchema),
   define('Service', 'services', 'namespace', groupSchema(plainSelector)),
@@ -135,16 +172,27 @@ export const STATE_KINDS: StateKind[] = [
   define('CSIDriver', 'csidrivers.storage.k8s.io', 'cluster', csiDriverSchema),
   define('CSIStorageCapacity', 'csistoragecapacities.storage.k8s.io', 'namespace', capacitySchema),
   define('VolumeAttachment', 'volumeattachments.storage.k8s.io', 'cluster', attachmentSchema),
+  ...[...FEATURE_KINDS, ...NUMA_KINDS].map((type) => ({ ...type, isAddOn: true })),
 ];
 
 export function stateKindOf(object: KubeObject): StateKind | undefined {
+  if (object.kind === undefined)
+    return 'fingerprintExpected' in object || 'fingerprintComputed' in object ? STATUS_FILES : undefined;
+  if (isOfType(object, HOSTED_KUBELET_CONFIGS)) {
+    const marks = isObject(object.metadata) && isObject(object.metadata.labels) ? object.metadata.labels : {};
+    return String(marks[numa.KUBELET_CONFIG_LABEL]) === 'true' ? HOSTED_KUBELET_CONFIGS : undefined;
+  }
   return STATE_KINDS.find(
     (type) =>
       isOfType(object, type) || (type.kind === 'Event' && isOfType(object, { ...type, group: 'events.k8s.io' })),
   );
 }
 
-/** These objects are small, so pages can be long. Of all Events, only failures add to what a Pod says itself. */
-export function listQueryOf({ kind }: StateKind): { limit: number; fieldSelector?: string } {
-  return { limit: 500, fieldSelector: kind === 'Event' ? 'reason=FailedScheduling' : undefined };
+/** Most of these objects are small, so pages can be long. Of all Events, only failures add to what a Pod says itself. */
+export function listQueryOf({ kind }: StateKind): { limit: number; fieldSelector?: string; labelSelector?: string } {
+  if (kind === 'ConfigMap') return { limit: 500, labelSelector: `${numa.KUBELET_CONFIG_LABEL}=true` };
+  return {
+    limit: kind === 'NodeFeature' ? 100 : 500,
+    fieldSelector: kind === 'Event' ? 'reason=FailedScheduling' : undefined,
+  };
 }

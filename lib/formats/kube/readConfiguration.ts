@@ -2,8 +2,15 @@ import * as z from 'zod';
 import { InvalidRecord } from '../../decision/InvalidRecord';
 import { caseless, parseRecord } from '../../decision/parseRecord';
 import type { KubeObject, ResourceType } from '../../kube/resource';
-import { PLUGINS } from '../../replay/plugins';
-import { DEFAULT_SCHEDULER, defaultProfile, STRATEGIES, type Profile } from '../../replay/profile';
+import { KNOWN_PLUGINS, PLUGINS } from '../../replay/plugins';
+import {
+  DEFAULT_SCHEDULER,
+  defaultProfile,
+  STRATEGIES,
+  TOPOLOGY_MATCH,
+  TOPOLOGY_SCORES,
+  type Profile,
+} from '../../replay/profile';
 import { flag, list, nodeAffinity, oneOf, section, spreadConstraint, text, whole } from './fields';
 
 export const CONFIGURATION: ResourceType = {
@@ -85,7 +92,7 @@ function toProfile(given: z.output<typeof profileSchema>, shared: z.output<typeo
   );
   const [filters, scorers] = [applySet(everywhere, filter), applySet(everywhere, score)];
   const foreign = [...filters, ...scorers, ...preFilter.enabled].filter(
-    ({ name }) => !OTHER_DEFAULTS.includes(name) && !PLUGINS.some((plugin) => plugin.name === name),
+    ({ name }) => !OTHER_DEFAULTS.includes(name) && !KNOWN_PLUGINS.some((plugin) => plugin.name === name),
   );
   const { scoringStrategy, ignoredResources, ignoredResourceGroups } = argumentsOf(given, 'NodeResourcesFit');
   const balanced = argumentsOf(given, 'NodeResourcesBalancedAllocation').resources;
@@ -94,7 +101,7 @@ function toProfile(given: z.output<typeof profileSchema>, shared: z.output<typeo
   return {
     name: profile.name,
     configured: true,
-    filters: profile.filters.filter((name) => filters.some((plugin) => plugin.name === name)),
+    filters: [...profile.filters, TOPOLOGY_MATCH].filter((name) => filters.some((plugin) => plugin.name === name)),
     scorers: profile.scorers.flatMap(({ name }) => scorers.find((plugin) => plugin.name === name) ?? []),
     fit: {
       strategy: scoringStrategy.type,
@@ -115,6 +122,7 @@ function toProfile(given: z.output<typeof profileSchema>, shared: z.output<typeo
     ignorePreferredTermsOfExistingPods,
     addedAffinity: argumentsOf(given, 'NodeAffinity').addedAffinity,
     percentageOfNodesToScore: given.percentageOfNodesToScore ?? shared.percentageOfNodesToScore ?? 0,
+    unmodelledScores: scorers.some(({ name }) => name === TOPOLOGY_MATCH) ? [TOPOLOGY_SCORES] : [],
     unmodelled: [
       ...new Set(foreign.map(({ name }) => `the plugin ${name}`)),
       // An extender's address may hold credentials, so it is not repeated.

@@ -23,8 +23,23 @@ function requestsOf({ spec, status }: PodFields): ContainerRequests[] {
     const requests = new Map([...container.resources.limits, ...container.resources.requests]);
     const actual = role === 'init' ? undefined : statuses.find(({ name }) => name === container.name);
     const reported = actual?.resources && largerOf(actual.resources.requests, actual.allocatedResources);
-    return { role, requests, held: !reported ? requests : refused ? reported : largerOf(requests, reported) };
+    return {
+      name: container.name,
+      role,
+      requests,
+      held: !reported ? requests : refused ? reported : largerOf(requests, reported),
+    };
   });
+}
+
+function qosOf({ spec }: PodFields): Demand['qos'] {
+  const hasOwn = spec.resources.limits.size + spec.resources.requests.size > 0;
+  const pairs = (hasOwn ? [spec] : [...spec.containers, ...spec.initContainers]).flatMap(
+    ({ resources: { requests, limits } }) =>
+      ['cpu', 'memory'].map((name) => [requests.get(name) ?? limits.get(name) ?? 0n, limits.get(name) ?? 0n]),
+  );
+  if (pairs.every(([request, limit]) => request + limit === 0n)) return 'BestEffort';
+  return pairs.every(([request, limit]) => limit > 0n && request === limit) ? 'Guaranteed' : 'Burstable';
 }
 
 export function readDemand(pod: PodFields): Demand {
@@ -35,11 +50,13 @@ export function readDemand(pod: PodFields): Demand {
     [...(pod.metadata.uid ? [] : defaulted), ...resources.requests].filter(([name]) => isPodLevel(name)),
   );
 
+  const qos = qosOf(pod);
   const key = [
-    ...containers.flatMap(({ role, requests, held }) => [role, spell(requests), spell(held)]),
+    qos,
+    ...containers.flatMap(({ name, role, requests, held }) => [name, role, spell(requests), spell(held)]),
     spell(podLevel),
     spell(overhead),
   ].join(' ');
   if (remembered.size >= MOST_REMEMBERED) remembered.clear();
-  return remembered.get(key) ?? remembered.set(key, demandOf(containers, podLevel, overhead)).get(key)!;
+  return remembered.get(key) ?? remembered.set(key, demandOf(containers, podLevel, overhead, qos)).get(key)!;
 }

@@ -10,6 +10,8 @@ import { mapList } from './fields';
 import { podSchema, type PodFields, type PodTermFields } from './podSchema';
 import { isSidecar, readDemand } from './readDemand';
 
+const PHASES = ['Running', 'Pending', 'Succeeded', 'Failed', 'Unknown'];
+
 /** Admission gives these to every Pod, and a manifest has not been through it. */
 const ADMITTED: Toleration[] = ['not-ready', 'unreachable'].map((state) => ({
   key: `node.kubernetes.io/${state}`,
@@ -119,6 +121,7 @@ export function readPod(object: KubeObject): Pod {
     version: Number(metadata.resourceVersion) || 0,
     controller: controller ? { kind: controller.kind, name: controller.name } : null,
     terminating: metadata.deletionTimestamp !== null,
+    phase: PHASES.find((phase) => phase.toLowerCase() === status.phase.toLowerCase()) ?? status.phase,
     finished: /^(succeeded|failed)$/i.test(status.phase),
     schedulerName: spec.schedulerName || DEFAULT_SCHEDULER,
     priority: spec.priority ?? 0,

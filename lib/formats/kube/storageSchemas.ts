@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { caseless } from '../../decision/parseRecord';
 import { toAmount } from '../../kube/amounts';
-import type { Objects } from '../../kube/objects';
+import type { Objects } from '../../replay/objects';
 import { parseThousandths } from '../../kube/quantity';
 import {
   flag,

@@ -86,7 +86,7 @@ function answerWhyNot(decision: Decision, explanation: Explanation, host: string
     ...answer,
     remedy: remedyFor(decision, explanation, answer),
     rejections: rejections.map(({ step, reasons }) => ({ step: steps[step].name, reasons })),
-    blockers: answer.blockers.map(({ step, text }) => ({ step: steps[step].name, text })),
+    blockers: answer.blockers.map((blocker) => ({ ...blocker, step: steps[blocker.step].name })),
     parts: parts.map(({ step, lead }) => ({ step: step === null ? null : steps[step].name, lead })),
   };
 }

@@ -9,6 +9,7 @@ import {
   type Requirement,
 } from '../../kube/selectors';
 import { largest, orNull, percent, without, type Blocker, type Filter, type Plugin } from '../plugin';
+import type { Roots } from '../roots';
 
 const MISMATCH = "node(s) didn't match Pod's node affinity/selector";
 const ENFORCED = "node(s) didn't match scheduler-enforced node affinity";
@@ -58,7 +59,7 @@ function dropping(requirement: Requirement, source: string): Pick<Blocker, 'cost
   return { cost: 1, change: () => ({ text: `drop ${describeRequirement(requirement)} from ${source}`, pod: drop }) };
 }
 
-function findBlockers(pod: Pod, added: readonly NodeTerm[] | null, node: Node): Blocker[] {
+function findBlockers(pod: Pod, added: readonly NodeTerm[] | null, node: Node, roots: Roots): Blocker[] {
   const blockers: Blocker[] = meetsAny(added, node)
     ? []
     : describeMisses("the profile's added affinity", added!, node).map((text) => ({ reason: ENFORCED, text }));
@@ -66,12 +67,20 @@ function findBlockers(pod: Pod, added: readonly NodeTerm[] | null, node: Node): 
   for (const requirement of pod.nodeSelector) {
     if (holds(requirement, node.labels.get(requirement.key))) continue;
     const text = describeMiss('the nodeSelector', requirement, node);
-    blockers.push(Object.assign({ reason, text }, dropping(requirement, 'the nodeSelector')));
+    blockers.push(
+      Object.assign({ reason, text }, dropping(requirement, 'the nodeSelector'), roots.ofLabel(requirement, node)),
+    );
   }
   if (meetsAny(pod.requiredNodeTerms, node)) return blockers;
   const misses = missesOfNearest(pod.requiredNodeTerms!, node);
   describeMisses('the node affinity', pod.requiredNodeTerms!, node).forEach((text, at) =>
-    blockers.push(Object.assign({ reason, text }, misses[at] && dropping(misses[at], 'the node affinity'))),
+    blockers.push(
+      Object.assign(
+        { reason, text },
+        misses[at] && dropping(misses[at], 'the node affinity'),
+        misses[at] && roots.ofLabel(misses[at], node),
+      ),
+    ),
   );
   return blockers;
 }
@@ -89,10 +98,10 @@ export const NodeAffinity: Plugin = {
   name: 'NodeAffinity',
   filter: {
     description: "Rejects nodes whose labels do not meet the Pod's nodeSelector and required node affinity.",
-    prepare({ pod, profile }) {
+    prepare({ pod, profile, roots }) {
       const added = profile.addedAffinity.requiredNodeTerms;
       if (pod.nodeSelector.length === 0 && pod.requiredNodeTerms === null && added === null) return null;
-      return { ...narrow(pod.requiredNodeTerms), check: ({ node }) => orNull(findBlockers(pod, added, node)) };
+      return { ...narrow(pod.requiredNodeTerms), check: ({ node }) => orNull(findBlockers(pod, added, node, roots)) };
     },
   },
   scorer: {

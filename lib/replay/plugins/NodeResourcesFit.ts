@@ -105,7 +105,7 @@ export const NodeResourcesFit: Plugin = {
   name: 'NodeResourcesFit',
   filter: {
     description: "Rejects nodes without room for the Pod's requests. Requests count, not actual use.",
-    prepare({ pod, profile, nominatedOn }) {
+    prepare({ pod, profile, nominatedOn, roots }) {
       const wanted = [...pod.demand.requested].filter(
         ([resource, amount]) => amount > 0 && countsFor(resource, amount) && !isIgnored(resource, profile.fit),
       );
@@ -119,7 +119,9 @@ export const NodeResourcesFit: Plugin = {
           for (const [resource, needed] of wanted) {
             let free = (node.allocatable.get(resource) ?? 0) - (room.held.get(resource) ?? 0);
             for (const { demand } of waiting) free -= demand.held.get(resource) ?? 0;
-            if (needed > free) (blockers ??= []).push(shortOf(host, resource, needed, free, waiting));
+            if (needed <= free) continue;
+            const root = node.allocatable.get(resource) ? undefined : roots.ofResource(resource, node);
+            (blockers ??= []).push(Object.assign(shortOf(host, resource, needed, free, waiting), root));
           }
           return blockers;
         },

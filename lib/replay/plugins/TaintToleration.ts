@@ -28,8 +28,13 @@ export const TaintToleration: Plugin = {
   name: 'TaintToleration',
   filter: {
     description: 'Rejects nodes with a NoSchedule or NoExecute taint that the Pod does not tolerate.',
-    prepare: ({ pod }) => ({
-      check: ({ node }) => orNull(node.taints.filter((taint) => repels(taint, pod.tolerations)).map(blockerOf)),
+    prepare: ({ pod, roots }) => ({
+      check: ({ node }) =>
+        orNull(
+          node.taints
+            .filter((taint) => repels(taint, pod.tolerations))
+            .map((taint) => Object.assign(blockerOf(taint), roots.ofTaint(taint, node))),
+        ),
     }),
   },
   scorer: {

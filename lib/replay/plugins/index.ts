@@ -6,6 +6,7 @@ import { NodeName } from './NodeName';
 import { NodePorts } from './NodePorts';
 import { NodeResourcesBalancedAllocation } from './NodeResourcesBalancedAllocation';
 import { NodeResourcesFit } from './NodeResourcesFit';
+import { NodeResourceTopologyMatch } from './NodeResourceTopologyMatch';
 import { NodeUnschedulable } from './NodeUnschedulable';
 import { NodeVolumeLimits } from './NodeVolumeLimits';
 import { PodTopologySpread } from './PodTopologySpread';
@@ -31,3 +32,5 @@ export const PLUGINS: Plugin[] = [
   NodeResourcesBalancedAllocation,
   ImageLocality,
 ];
+
+export const KNOWN_PLUGINS: Plugin[] = [...PLUGINS, NodeResourceTopologyMatch];

@@ -3,7 +3,7 @@ import { follow, type Follower } from '../../../cluster/follow';
 import { InvalidRecord } from '../../../decision/InvalidRecord';
 import { nameOf, noteFlaw } from '../../../formats/kube/Dump';
 import { listQueryOf, type StateKind } from '../../../formats/kube/kinds';
-import type { Kind, Objects } from '../../../kube/objects';
+import type { Kind, Objects } from '../../../replay/objects';
 import type { KubeObject } from '../../../kube/resource';
 import type { Cluster } from '../../../replay/Cluster';
 import type { Source } from '../Sources';
