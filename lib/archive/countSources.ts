@@ -2,9 +2,12 @@ import { sql, type RawBuilder } from 'kysely';
 import type { Filter } from '../decision/filter';
 import { DAY } from '../decision/time';
 import { chosenColumns, facetConditions } from './conditions';
-import { MATCH_CAP, newestFirst, selectMatches, type Matches } from './matching';
+import { MATCH_CAP, newestFirst, selectMatches } from './matching';
 import { ALL_TIME, coarse, COARSE_COLUMNS, type Tier } from './rollup';
 import { GROUP_COLUMNS, type Db } from './tables';
+
+/** A whole number of days, beyond any date. */
+const FAR = 1e8 * DAY;
 
 /** Whether the rollup is kept by everything that the filter asks about. */
 export function isRolledUp({
@@ -28,33 +31,57 @@ export function coarsestFor(filter: Filter, tier: Tier): Tier {
   return chosenColumns(filter).every((column) => COARSE_COLUMNS.includes(column)) ? coarse(tier) : tier;
 }
 
+const GROUPS = sql.join(GROUP_COLUMNS.map((column) => sql.ref(column)));
+
+/** What counts are made from where no rollup can give them. */
+export async function latestMatches(db: Db, filter: Filter): Promise<{ latest: RawBuilder<unknown> }> {
+  const { matches } = await selectMatches(db, filter, MATCH_CAP);
+  const rows = matches.select([...GROUP_COLUMNS, 'winner', 'flavor', 'at']);
+  return { latest: sql`${newestFirst(rows).limit(MATCH_CAP)}` };
+}
+
 /**
  * A subquery to count the filter's matches from, with the group columns, the tier's `value`, `at` and a weight `total`.
- * Whole periods come from the rollup and the range's ragged ends from rows. Without a rollup it is the latest matches.
+ * It takes the nearest whole periods from the rollup, and adds or takes away the rows that make up the difference.
+ * With the archive's `extent`, it may begin from the all-time counts instead, and `at` then means nothing.
  */
-export async function countSource(db: Db, filter: Filter, tier: Tier): Promise<{ source: RawBuilder<unknown> }> {
-  const groups = sql.join(GROUP_COLUMNS.map((column) => sql.ref(column)));
+export async function countSource(
+  db: Db,
+  filter: Filter,
+  tier: Tier,
+  extent?: { oldest: number | null; newest: number | null },
+): Promise<{ source: RawBuilder<unknown> }> {
   const value = tier.column === null ? sql.lit('') : sql.ref(tier.column);
-  const rows = (matches: Matches): Matches =>
-    matches.select([...GROUP_COLUMNS, value.as('value'), 'at', sql.lit(1).as('total')]);
-  const rolledUp = (periods: RawBuilder<unknown>): RawBuilder<unknown> =>
-    sql`select ${groups}, value, period * ${sql.lit(tier.period)} as at, total from counts
-      where tier = ${tier.name} and ${periods} and ${facetConditions(db, filter)}`;
-
-  const { from, to, ...untimed } = filter;
-  const { matches } = await (isRolledUp(filter) ? selectMatches(db, untimed) : selectMatches(db, filter, MATCH_CAP));
-  if (!isRolledUp(filter)) return { source: sql`${newestFirst(rows(matches)).limit(MATCH_CAP)}` };
-  if (from === undefined && to === undefined && tier.period === DAY) {
-    return { source: sql`(${rolledUp(sql`period = ${ALL_TIME}`)})` };
+  if (!isRolledUp(filter)) {
+    const { latest } = await latestMatches(db, filter);
+    return { source: sql`(select ${GROUPS}, ${value} as value, at, 1 as total from ${latest} as latest)` };
   }
 
-  const between = (start: number, end: number): RawBuilder<unknown> =>
-    sql`select * from ${rows(matches).where('at', '>=', start).where('at', '<', end)} as edge`;
-  const first = from === undefined ? ALL_TIME + 1 : Math.ceil(from / tier.period);
-  const end = to === undefined ? -ALL_TIME : Math.floor(to / tier.period);
-  if (first > end) return { source: sql`(${between(from!, to!)})` };
-  const parts = [rolledUp(sql`period >= ${first} and period < ${end}`)];
-  if (from !== undefined) parts.push(between(from, first * tier.period));
-  if (to !== undefined) parts.push(between(end * tier.period, to));
-  return { source: sql`(${sql.join(parts, sql` union all `)})` };
+  const conditions = facetConditions(db, filter);
+  const rolledUp = ({ name, period }: Tier, first: number, end: number, sign: number): RawBuilder<unknown> =>
+    sql`select ${GROUPS}, value, period * ${sql.lit(period)} as at, total * ${sql.lit(sign)} as total from counts
+      where tier = ${name} and period >= ${first} and period < ${end} and ${conditions}`;
+  const between = (level: Tier | undefined, from: number, to: number, sign: number): RawBuilder<unknown>[] => {
+    if (from >= to) return from === to ? [] : between(level, to, from, -sign);
+    if (!level)
+      return [
+        sql`select ${GROUPS}, ${value} as value, at, ${sql.lit(sign)} as total from decisions where at >= ${from} and at < ${to} and ${conditions}`,
+      ];
+    const [first, end] = [Math.round(from / level.period), Math.round(to / level.period)];
+    if (first === end) return between(level.finer, from, to, sign);
+    const ends = [
+      ...between(level.finer, from, first * level.period, sign),
+      ...between(level.finer, end * level.period, to, sign),
+    ];
+    return [rolledUp(level, first, end, sign), ...ends];
+  };
+
+  const { from = -FAR, to = FAR } = filter;
+  const { oldest = null, newest = null } = extent ?? {};
+  const isMost = oldest !== null && Math.min(to, newest!) - Math.max(from, oldest) > (newest! - oldest) / 2;
+  const parts =
+    tier.period === DAY && (isMost || to - from === 2 * FAR)
+      ? [rolledUp({ ...tier, period: 0 }, ALL_TIME, ALL_TIME + 1, 1), ...between(tier, -FAR, from, -1), ...between(tier, to, FAR, -1)]
+      : between(tier, from, Math.max(to, from), 1);
+  return { source: sql`(${sql.join(parts.length > 0 ? parts : [rolledUp(tier, 0, 0, 1)], sql` union all `)})` };
 }

@@ -26,8 +26,8 @@ const BUCKET_SIZES = [
 const SHORTEST_GAP = MINUTE;
 
 function tierFor(bucketMs: number): Tier {
-  // A period longer than any range makes every row part of a ragged end.
-  if (bucketMs < HOUR) return { name: '', period: 1e15, column: null };
+  // No range holds a whole period of this, so every count comes from rows.
+  if (bucketMs < HOUR) return { name: '', period: 1e18, column: null };
   return bucketMs < DAY ? TIERS.hourly : TIERS.groups;
 }
 

@@ -11,11 +11,15 @@ export interface Tier {
   period: number;
   /** A column with too many values to be one of the group columns. */
   column: 'winner' | 'flavor' | null;
+  /** The same counts, by shorter periods. */
+  finer?: Tier;
 }
 
+const HOURLY = { name: 'hourly', period: HOUR, column: null } as const;
+
 export const TIERS = {
-  groups: { name: 'groups', period: DAY, column: null },
-  hourly: { name: 'hourly', period: HOUR, column: null },
+  groups: { name: 'groups', period: DAY, column: null, finer: HOURLY },
+  hourly: HOURLY,
   winner: { name: 'winner', period: DAY, column: 'winner' },
   flavor: { name: 'flavor', period: DAY, column: 'flavor' },
 } as const satisfies Record<string, Tier>;
@@ -24,7 +28,7 @@ export const TIERS = {
 export const COARSE_COLUMNS: readonly string[] = ['cluster', 'scope', 'outcome'];
 
 export function coarse(tier: Tier): Tier {
-  return { ...tier, name: `${tier.name}, coarse` };
+  return { ...tier, name: `${tier.name}, coarse`, finer: tier.finer && coarse(tier.finer) };
 }
 
 const FINE_TIERS: Tier[] = Object.values(TIERS);

@@ -9,6 +9,8 @@ import { GROUP_COLUMNS, type Db } from './tables';
 // can tell which a filter is, so it is estimated here. Both ways give the same rows.
 
 const SAMPLE = 600;
+/** The end of an id tells it from others, and each further character is one more list to intersect. */
+const SEARCHED_CHARACTERS = 12;
 /** What looking up and sorting one match costs, in rows read in order. */
 const LOOKUP_COST = 4;
 /** Spelled as in the index `decisions_by_group`. */
@@ -24,8 +26,9 @@ async function isRare(db: Db, matches: RawBuilder<unknown>, wanted: number): Pro
   return (found ?? 0) * LOOKUP_COST < (archived ?? 0) * Math.min(wanted / (found ?? 0), 1);
 }
 
-export async function searchShortcut(db: Db, term: string, wanted: number): Promise<Expression<SqlBool> | null> {
-  if ([...term].length < 3) return null;
+export async function searchShortcut(db: Db, whole: string, wanted: number): Promise<Expression<SqlBool> | null> {
+  if ([...whole].length < 3) return null;
+  const term = [...whole].slice(-SEARCHED_CHARACTERS).join('');
   const { contains, isAmong, searchHits } = engineOf(db);
   const estimate = sql`select avg(case when ${contains('search_text', term)} then 1.0 else 0.0 end) * ${ARCHIVED}
     from (select search_text from decisions order by at desc limit ${sql.lit(SAMPLE)}) as newest`;

@@ -12,17 +12,12 @@ const BUSY_TIMEOUT_MS = 30_000;
 const WRITER_SETTINGS = `pragma synchronous = normal; pragma cache_size = -32768;
   pragma wal_autocheckpoint = 8000; pragma journal_size_limit = ${2 ** 26}`;
 
-/** The end of an id tells it from others, and each further character is one more list to intersect. */
-const SEARCHED_CHARACTERS = 12;
-
 const SQLITE: Engine = {
   name: 'SQLite',
   limitsKeys: false,
   contains: (column, text) => sql`instr(${sql.ref(column)}, ${text}) > 0`,
-  searchHits(term) {
-    const phrase = [...term].slice(-SEARCHED_CHARACTERS).join('').replaceAll('"', '""');
-    return sql`select rowid from decision_search where decision_search match ${`"${phrase}"`}`;
-  },
+  searchHits: (term) =>
+    sql`select rowid from decision_search where decision_search match ${`"${term.replaceAll('"', '""')}"`}`,
   isAmong: (column, subquery) => sql`${column} in (${subquery})`,
   async listTables(db) {
     const { rows } = await sql<{ name: string }>`select name from sqlite_master where type = 'table'`.execute(db);
