@@ -10,7 +10,7 @@ const PURE = {
   numa: ['kube'],
   replay: ['decision', 'explain', 'kube', 'nfd', 'numa'],
   formats: ['decision', 'explain', 'kube', 'nfd', 'numa', 'replay'],
-  demo: ['decision', 'kube', 'replay', 'formats'],
+  demo: ['decision', 'kube', 'numa', 'replay', 'formats'],
 };
 const IMPURE = { api: ['decision', 'explain'], cluster: ['kube'], archive: ['decision', 'explain'] };
 const FOLDERS = [...Object.keys({ ...PURE, ...IMPURE }), 'server', 'cli', 'testing'];

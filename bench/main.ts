@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { decisionPage } from './decisionPage';
 import { explainCommand } from './explainCommand';
 import { explanation } from './explanation';
+import { featureRules } from './featureRules';
 import { fleet } from './fleet';
 import { hostLookup } from './hostLookup';
 import { ingest } from './ingest';
@@ -27,6 +28,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   fleet,
   replay,
   podBurst,
+  featureRules,
   millionSqlite,
   millionPostgres,
 };

@@ -78,7 +78,7 @@ async function takeSamples(server: Server): Promise<Sample[]> {
 /** The servers are asked in turns. An empty parameter, which is ignored, makes each URL new so that no answer is shared. */
 async function p95s(servers: Server[], samples: Sample[][], ask: Ask): Promise<number[]> {
   const times = servers.map((): number[] => []);
- const randoms = servers.map(() => new Random(1));
+  const randoms = servers.map(() => new Random(1));
   for (let round = 0; round < ROUNDS; round++) {
     for (const [position, server] of servers.entries()) {
       const path = ask(samples[position][round], randoms[position]);

@@ -1,16 +1,20 @@
+import Link from 'next/link';
 import type { ReactNode } from 'react';
-import type { Step } from '@/lib/decision/model';
+import { hostPath, withQuery } from '@/lib/api/paths';
+import type { Decision } from '@/lib/decision/model';
+import type { HostBlocker } from '@/lib/decision/replay';
+import { ZoneChart } from './ZoneChart';
 
-export function BlockerList({
-  blockers,
-  steps,
-}: {
-  blockers: { step: number; text: string }[];
-  steps: Step[];
-}): ReactNode {
+interface Props {
+  blockers: HostBlocker[];
+  decision: Decision;
+  host: string;
+}
+
+export function BlockerList({ blockers, decision: { id, steps }, host }: Props): ReactNode {
   return (
     <ul className="flex flex-col gap-0.5">
-      {blockers.map(({ step, text }, position) => (
+      {blockers.map(({ step, text, cause, rule, room }, position) => (
         <li key={position} className="wrap-anywhere">
           <span aria-hidden className="pr-1.5 font-bold text-bad">
             ✕
@@ -19,6 +23,19 @@ export function BlockerList({
           <span title={steps[step].description ?? undefined} className="pl-1 font-mono text-xs text-muted">
             {steps[step].name}
           </span>
+          {cause && (
+            <p className="my-0.5 ml-1 border-l-2 pl-3">
+              {cause}.{' '}
+              <Link
+                className="link whitespace-nowrap"
+                prefetch={false}
+                href={withQuery(hostPath(host), { decision: id, rule })}
+              >
+                {rule === undefined ? 'See its features' : 'See the trace'}
+              </Link>
+            </p>
+          )}
+          {room && <ZoneChart {...room} />}
         </li>
       ))}
     </ul>

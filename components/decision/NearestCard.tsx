@@ -10,7 +10,7 @@ import { BlockerList } from './BlockerList';
 
 /** For a workload that fits nowhere. */
 export function NearestCard({ decision, ask }: { decision: Decision; ask(name: string): void }): ReactNode {
-  const { replay, hosts, steps } = decision;
+  const { replay, hosts } = decision;
   if (!replay?.nearest.length) return null;
   const { fixes, nearest } = replay;
   return (
@@ -47,7 +47,7 @@ export function NearestCard({ decision, ask }: { decision: Decision; ask(name: s
                 </button>
               </dt>
               <dd>
-                <BlockerList blockers={blockersOf(decision, host)} steps={steps} />
+                <BlockerList blockers={blockersOf(decision, host)} decision={decision} host={hosts[host]} />
               </dd>
             </div>
           ))}

@@ -32,7 +32,7 @@ export function VerdictCard({ summary, explained }: { summary: Summary; explaine
       aria-label="Verdict"
       className={clsx(
         'flex flex-col gap-3 rounded-lg border border-l-4 bg-surface p-4',
-        tied ? 'border-l-warn' : EDGES[kind],
+        tied ? 'border-l-warn' : EDGES[outcome === 'no-plan' ? 'failed' : kind],
       )}
     >
       <p className="max-w-6xl text-lg leading-snug wrap-anywhere lg:text-xl">
@@ -66,7 +66,7 @@ export function VerdictCard({ summary, explained }: { summary: Summary; explaine
           </Link>
         )}
         <HistoryLink {...summary} />
-        <CompareLink {...summary} />
+        {summary.subject.kind !== 'intent' && <CompareLink {...summary} />}
         {explained && <KeySteps {...explained} />}
       </div>
       {explained?.decision.notes.map((note) => (
@@ -97,7 +97,10 @@ function HistoryLink(summary: Summary): ReactNode {
   if (subject.id === '') return null;
   const attempts = history?.attempts ?? [];
   const position = attempts.findIndex((attempt) => attempt.id === id);
-  const place = position < 0 || attempts.length === 1 ? '' : `: attempt ${position + 1} of ${attempts.length}`;
+  const place =
+    position < 0 || attempts.length === 1
+      ? ''
+      : `: ${subject.kind === 'intent' ? 'round' : 'attempt'} ${position + 1} of ${attempts.length}`;
   return (
     <Link className="link" prefetch={false} href={path}>
       History{place}

@@ -47,7 +47,7 @@ export function WhyNotPanel({ answer, ask, tryOut, ...explained }: Props): React
         )}
       </div>
       {answer?.status === 'rejected' && answer.blockers.length > 0 && (
-        <BlockerList blockers={answer.blockers} steps={steps} />
+        <BlockerList blockers={answer.blockers} decision={explained.decision} host={answer.host} />
       )}
       {remedy && (
         <p className="flex flex-wrap items-center gap-x-3 wrap-anywhere">

@@ -11,6 +11,7 @@ import { classifyOutcome } from '@/lib/decision/outcome';
 import { subjectLabel } from '@/lib/explain/labels';
 import { counted } from '@/lib/explain/words';
 import { listPath } from '../list/url';
+import { IntentHistory } from '../planner/IntentHistory';
 import { ArchiveReach } from '../shell/ArchiveReach';
 import { Card } from '../ui/Card';
 import { CopyLink } from '../shell/CopyLink';
@@ -65,30 +66,36 @@ export function HistoryPage({ subject }: { subject: Subject }): ReactNode {
         (error ? <Failure what="the history" error={error} retry={refetch} /> : <Loading what="the history" />)}
       {history && (
         <>
-          <p className="text-lg">{summarise(history)}</p>
+          {history.rounds ? <IntentHistory rounds={history.rounds} /> : <p className="text-lg">{summarise(history)}</p>}
           {history.truncated && (
             <Notice tone="accent">
               These are the latest {counted(history.attempts.length, 'attempt')}. The export has them all.
             </Notice>
           )}
-          <Card
-            title="Hosts over time"
-            hint="The host that each attempt ranked first. No record confirms where the workload then ran."
-          >
-            <div className="flex flex-col gap-4">
-              <Timeline {...history} />
-              <Chain {...history} />
-            </div>
-          </Card>
-          <Card title="Attempts" hint="Newest first." flush>
+          {!history.rounds && (
+            <Card
+              title="Hosts over time"
+              hint="The host that each attempt ranked first. No record confirms where the workload then ran."
+            >
+              <div className="flex flex-col gap-4">
+                <Timeline {...history} />
+                <Chain {...history} />
+              </div>
+            </Card>
+          )}
+          <Card title={history.rounds ? 'Rounds' : 'Attempts'} hint="Newest first." flush>
             <ol className="divide-y">
               {history.attempts.toReversed().map((summary, position, all) => (
                 <li
                   key={summary.id}
-                  className="grid grid-cols-[minmax(0,1fr)_5.5rem] items-center xl:grid-cols-[minmax(0,1fr)_11rem]"
+                  className={
+                    history.rounds
+                      ? undefined
+                      : 'grid grid-cols-[minmax(0,1fr)_5.5rem] items-center xl:grid-cols-[minmax(0,1fr)_11rem]'
+                  }
                 >
                   <DecisionRow summary={summary} lead="request" />
-                  {position + 1 < all.length && (
+                  {position + 1 < all.length && !history.rounds && (
                     <Link
                       className="link py-1 pr-4 text-right"
                       prefetch={false}

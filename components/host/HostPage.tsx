@@ -9,6 +9,7 @@ import { driverLabel } from '@/lib/explain/roles';
 import { counted, formatCount } from '@/lib/explain/words';
 import { listPath } from '../list/url';
 import { useCounts } from '../list/useCounts';
+import { NodeState } from '../nodes/NodeState';
 import { useApi } from '../shell/useApi';
 import { Card } from '../ui/Card';
 import { DecisionRow } from '../ui/DecisionRow';
@@ -48,6 +49,7 @@ export function HostPage({ name }: { name: string }): ReactNode {
       <Loaded query={wins} what="the host">
         {(data) => <p className="text-lg wrap-anywhere">{summarise(name, data)}</p>}
       </Loaded>
+      <NodeState name={name} />
       <Card title="Placements over time" hint={counts.data?.capped && 'The latest 10,000.'}>
         <Loaded query={counts} what="the histogram">
           {({ histogram }) => <Histogram histogram={histogram} onZoom={setRange} />}

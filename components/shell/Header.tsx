@@ -11,6 +11,7 @@ const PAGES = [
   { href: '/', title: 'Decisions' },
   { href: '/failures', title: 'Failures' },
   { href: '/pipelines', title: 'Pipelines' },
+  { href: '/rules', title: 'Nodes' },
   { href: '/sources', title: 'Sources' },
 ];
 
@@ -32,7 +33,7 @@ export function Header(): ReactNode {
             key={href}
             href={href}
             prefetch={false}
-            aria-current={path === href ? 'page' : undefined}
+            aria-current={path === href || (path === '/validation' && href === '/rules') ? 'page' : undefined}
             className="rounded-md px-1.5 py-1.5 lg:px-2.5 font-medium text-muted hover:text-ink aria-[current]:bg-raised aria-[current]:text-ink"
           >
             {title}

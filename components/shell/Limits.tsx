@@ -9,8 +9,8 @@ export function Limits(): ReactNode {
   if (!access || (access.seesEverything && access.unknownIn.length === 0)) return null;
   return (
     <p className="text-muted">
-      You see only part of the archive: the Pods of namespaces in which you may list them, and Cortex’s decisions if you
-      may list those.{' '}
+      You see only part of the archive: the Pods and intents of namespaces in which you may list them, and Cortex’s
+      decisions if you may list those.{' '}
       {access.unknownIn.length > 0 && (
         <>
           You are not signed in to {listOf(access.unknownIn)}. <SignInButton>Add a token</SignInButton>

@@ -42,7 +42,7 @@ function matterInOneCluster(sources: SourceStatus[]): SourceStatus[] {
   const hasCortex = sources.some((source) => isCortex(source) && source.state !== 'missing');
   const hasPods = sources.some(({ resource, state }) => resource === 'pods' && state !== 'forbidden');
   return sources.filter((source) => {
-    if (source.state === 'missing') return !hasCortex && !hasPods;
+    if (source.state === 'missing') return isCortex(source) && !hasCortex && !hasPods;
     if (source.role === 'context') return source.state !== 'forbidden' && hasPods;
     return isCortex(source) || hasPods || (!hasCortex && source.state === 'forbidden');
   });

@@ -103,6 +103,11 @@ function UploadResult({
     <Notice banner tone={result.importId === null || result.warningCount > 0 ? 'warn' : 'good'} action={close}>
       {result.name}: {describeImport(result)}.{' '}
       {result.warningCount > 0 && `${counted(result.warningCount, 'warning')}; the first: ${result.warnings[0]}. `}
+      {result.decisions === 0 && result.nodeObjects > 0 && (
+        <Link className="link" href={withQuery('/rules', { import: result.importId })} onClick={dismiss}>
+          Show them
+        </Link>
+      )}
       {result.decisions > 0 && (
         <Link className="link" href={listPath({ import: result.importId })} onClick={dismiss}>
           Show them

@@ -1,4 +1,4 @@
-import { Check, CircleHelp, Equal, X } from 'lucide-react';
+import { Check, CircleHelp, Equal, Scaling, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { classifyOutcome } from '@/lib/decision/outcome';
 import type { Summary } from '@/lib/decision/summary';
@@ -11,6 +11,12 @@ const LOOKS = {
   other: { tone: 'plain', icon: CircleHelp },
 } as const;
 
+const PLANNER_LOOKS = new Map<string, (typeof LOOKS)[keyof typeof LOOKS] | { tone: 'accent'; icon: typeof Scaling }>([
+  ['planned', { tone: 'accent', icon: Scaling }],
+  ['no-change', LOOKS.placed],
+  ['no-plan', LOOKS.failed],
+]);
+
 export function OutcomeBadge({ outcome, tied }: Pick<Summary, 'outcome' | 'tied'>): ReactNode {
   if (tied) {
     return (
@@ -19,5 +25,5 @@ export function OutcomeBadge({ outcome, tied }: Pick<Summary, 'outcome' | 'tied'
       </Badge>
     );
   }
-  return <Badge {...LOOKS[classifyOutcome(outcome)]}>{outcomeLabel(outcome)}</Badge>;
+  return <Badge {...(PLANNER_LOOKS.get(outcome) ?? LOOKS[classifyOutcome(outcome)])}>{outcomeLabel(outcome)}</Badge>;
 }

@@ -6,7 +6,10 @@ const HYPHENATED_NAME = /(\b\w{1,20}-[\w-]{1,20}\b)/;
 
 /** The verdict, with its subject in bold: the winner, or what went wrong. */
 export function Verdict({ verdict, winner }: Pick<Summary, 'verdict' | 'winner'>): ReactNode {
-  const lead = winner !== null && verdict.startsWith(winner) ? winner : (/^[^:,]+(?=[:,])/.exec(verdict)?.[0] ?? '');
+  const lead =
+    winner !== null && verdict.startsWith(winner)
+      ? winner
+      : (/^(?:[^:,(]|\([^)]*\))+(?=[:,])/.exec(verdict)?.[0] ?? '');
   return (
     <>
       <strong className="font-semibold">{lead}</strong>

@@ -12,6 +12,8 @@ export function describeImport({
   replaced,
   unchanged,
   pipelines,
+  settings,
+  nodeObjects,
   skipped,
 }: ImportResult): string {
   const counts = Object.entries({ new: added, replaced, 'already archived': unchanged })
@@ -19,7 +21,13 @@ export function describeImport({
     .map(([what, count]) => `${formatCount(count)} ${what}`);
   const origin = records === decisions ? '' : ` from ${counted(records, 'record')}`;
   const stored = decisions === 0 ? 'no decisions' : `${counted(decisions, 'decision')}${origin} (${counts.join(', ')})`;
-  return [stored, pipelines > 0 && counted(pipelines, 'Pipeline'), skipped.length > 0 && describeSkipped(skipped)]
+  return [
+    stored,
+    pipelines > 0 && counted(pipelines, 'Pipeline'),
+    settings > 0 && counted(settings, 'Intent or KPIProfile', 'Intents and KPIProfiles'),
+    nodeObjects > 0 && `${counted(nodeObjects, 'object')} on node features and NUMA`,
+    skipped.length > 0 && describeSkipped(skipped),
+  ]
     .filter(Boolean)
     .join('; ');
 }

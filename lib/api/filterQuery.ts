@@ -73,6 +73,10 @@ export const listQuerySchema = filterQuerySchema.extend({
 export const clusterQuerySchema = z.object({ cluster: z.string().optional() });
 export const importQuerySchema = z.object({
   name: z.string().max(255).default('upload').describe('the name to list it under'),
+  append: z
+    .stringbool()
+    .optional()
+    .describe('add to the last import that was appended under this name, for a steady feed'),
 });
 
 export const rangeQuerySchema = filterQuerySchema.pick({ from: true, to: true, cluster: true });

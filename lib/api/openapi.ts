@@ -11,6 +11,7 @@ import {
   listQuerySchema,
 } from './filterQuery';
 import * as fleet from './fleet';
+import * as nodes from './nodes';
 import * as responses from './responses';
 
 const SCHEMAS = {
@@ -35,6 +36,10 @@ const SCHEMAS = {
   Pipeline: fleet.pipelineSchema,
   Loops: fleet.loopsSchema,
   Backtest: fleet.backtestSchema,
+  Node: nodes.nodeSchema,
+  Rules: nodes.rulesSchema,
+  Standings: nodes.standingsSchema,
+  Validation: nodes.validationSchema,
 };
 
 interface Operation {
@@ -60,6 +65,18 @@ export const OPERATIONS: Record<string, Operation> = {
   },
   'get /hosts/{name}': { summary: "What a host's wins are owed to", query: rangeQuerySchema, gives: 'HostWins' },
   'get /hosts/{name}/offers': { summary: 'How a host fared in the latest 2,000 decisions', gives: 'HostOffers' },
+  'get /hosts/{name}/features': {
+    summary: "A node's features, rule traces, NUMA zones and findings",
+    query: nodes.placeQuerySchema,
+    gives: 'Node',
+  },
+  'get /rules': { summary: 'How many nodes match each feature rule', query: nodes.placeQuerySchema, gives: 'Rules' },
+  'get /rules/{id}': {
+    summary: 'Which nodes match one rule, and which nearly do',
+    query: nodes.placeQuerySchema,
+    gives: 'Standings',
+  },
+  'get /validation': { summary: "The NUMA operator's four checks", query: nodes.placeQuerySchema, gives: 'Validation' },
   'get /pipelines/{name}': {
     summary: 'What each step did, and when the pipeline changed',
     query: rangeQuerySchema,

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { subjectSchema } from '../decision/exportSchema';
 import { FACETS } from '../decision/filter';
+import { roundSchema } from '../decision/round';
 import { summarySchema } from '../decision/summary';
 
 const count = z.int();
@@ -39,6 +40,14 @@ export const historySchema = z.object({
   subject: subjectSchema,
   attempts: z.array(summarySchema).describe('Oldest first.'),
   truncated: z.boolean().describe('There are older attempts than these.'),
+  rounds: z
+    .array(
+      roundSchema
+        .pick({ objectives: true, plan: true, pods: true, cpu: true })
+        .extend({ id: z.string(), requestedAt: time }),
+    )
+    .optional()
+    .describe('Of an intent, oldest first.'),
   chain: z.array(
     z.object({
       host: z.string(),
@@ -65,6 +74,8 @@ export const importResultSchema = notesSchema.extend({
   added: count,
   replaced: count,
   unchanged: count,
+  settings: count.describe('Intents and KPIProfiles.'),
+  nodeObjects: count.describe('Objects of Node Feature Discovery and of NUMA-aware scheduling.'),
   rejected: count.describe('Records that are invalid. The warnings say why.'),
   pipelines: count,
 });

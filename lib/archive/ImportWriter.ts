@@ -6,6 +6,8 @@ import { storePipelines } from './storePipelines';
 import type { Db } from './tables';
 import { bumpRevision, write } from './write';
 
+/** Stands in for the digest of an import that is added to again and again. */
+export const FEED = 'feed';
 const NO_NOTES = JSON.stringify({ skipped: [], warnings: [], warningCount: 0 });
 
 /** Stores one import in batches. It is listed as unfinished until `finish`. */
@@ -14,7 +16,8 @@ export class ImportWriter {
 
   private constructor(
     private readonly db: Db,
-    private readonly importId: number,
+    readonly importId: number,
+    private readonly isFeed: boolean,
   ) {}
 
   /** `digest` is of the content. The same file under the same name is one import, however often it is read. */
@@ -37,7 +40,7 @@ export class ImportWriter {
           .executeTakeFirstOrThrow()
       );
     });
-    return new ImportWriter(db, id);
+    return new ImportWriter(db, id, digest === FEED);
   }
 
   addPipelines(versions: PipelineVersion[]): Promise<void> {
@@ -64,6 +67,7 @@ export class ImportWriter {
         .execute();
       await bumpRevision(tx);
     });
+    if (this.isFeed) return { importId: this.importId, decisions: this.counts.records, ...this.counts };
     const { decisions } = await this.db
       .selectFrom('import_records')
       .innerJoin('records', 'id', 'record_id')

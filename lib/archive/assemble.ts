@@ -1,5 +1,6 @@
 import { resolveAttempt } from '../decision/attempt/resolveAttempt';
 import type { Decision } from '../decision/model';
+import { PLANNER } from '../decision/round';
 import { fromPayload } from './payload';
 import { loadPipelines } from './pipelines';
 import type { Db } from './tables';
@@ -44,7 +45,7 @@ export async function assemble(
   const drafts = [...attempts.values()].flatMap(({ records }) => records).filter(({ draft }) => draft);
   const versions = await loadPipelines(
     db,
-    drafts.flatMap(({ pipeline }) => pipeline ?? []),
+    drafts.flatMap(({ pipeline, round }) => (round ? PLANNER : (pipeline ?? []))),
   );
   return new Map(
     [...attempts].map(([id, { records, firstSeen, retainFrom }]) => [

@@ -81,7 +81,11 @@ export async function countSource(
   const isMost = oldest !== null && Math.min(to, newest!) - Math.max(from, oldest) > (newest! - oldest) / 2;
   const parts =
     tier.period === DAY && (isMost || to - from === 2 * FAR)
-      ? [rolledUp({ ...tier, period: 0 }, ALL_TIME, ALL_TIME + 1, 1), ...between(tier, -FAR, from, -1), ...between(tier, to, FAR, -1)]
+      ? [
+          rolledUp({ ...tier, period: 0 }, ALL_TIME, ALL_TIME + 1, 1),
+          ...between(tier, -FAR, from, -1),
+          ...between(tier, to, FAR, -1),
+        ]
       : between(tier, from, Math.max(to, from), 1);
   return { source: sql`(${sql.join(parts.length > 0 ? parts : [rolledUp(tier, 0, 0, 1)], sql` union all `)})` };
 }

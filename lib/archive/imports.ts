@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { PLANNER } from '../decision/round';
 import { toIso } from '../decision/time';
 import { takeDisplaced } from './displaced';
 import { deleteRecords } from './refresh';
@@ -32,6 +33,7 @@ export async function listImports<Notes>(db: Db): Promise<ImportRow<Notes>[]> {
     .select((eb) =>
       eb
         .selectFrom('pipelines')
+        .where('pipelines.name', '<>', PLANNER)
         .select(eb.fn.countAll<number>().as('count'))
         .whereRef('import_id', '=', 'imports.id')
         .as('pipelines'),
@@ -74,7 +76,8 @@ async function removeSome(tx: Db, id: number, removal: Removal): Promise<boolean
   const ids = members.map(({ record_id }) => record_id);
   if (ids.length === 0) {
     const pipelines = await tx.deleteFrom('pipelines').where('import_id', '=', id).returning('name').execute();
-    for (const { name } of pipelines) await markForRetie(tx, name, null);
+    for (const name of new Set(pipelines.map((each) => each.name))) await markForRetie(tx, name, null);
+    await tx.deleteFrom('snapshots').where('import_id', '=', id).execute();
     await tx.deleteFrom('imports').where('id', '=', id).execute();
     await bumpRevision(tx);
     return false;

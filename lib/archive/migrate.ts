@@ -1,12 +1,13 @@
 import { sql } from 'kysely';
 import { ArchiveError } from './ArchiveError';
 import { engineOf } from './context';
+import { addSnapshots } from './migrations/addSnapshots';
 import { createArchive } from './migrations/createArchive';
 import { prepareForTeams } from './migrations/prepareForTeams';
 import type { Db } from './tables';
 
 /** Append only. What a released migration makes never changes, so each spells out its own column names. */
-const MIGRATIONS = [createArchive, prepareForTeams];
+const MIGRATIONS = [createArchive, prepareForTeams, addSnapshots];
 
 export function refuseIfNewer(version: number): void {
   if (version <= MIGRATIONS.length) return;

@@ -17,17 +17,24 @@ export async function loadPipelines(db: Db, names: string[]): Promise<PipelineVe
   }));
 }
 
-/** A Pipeline is one of Cortex's kinds, so showing it takes the right to those. */
-export async function loadVisiblePipelines(db: Db, name: string): Promise<PipelineVersion[]> {
+/** A Pipeline is one of Cortex's kinds, and a planner's setting is seen with its namespace's intents. */
+function onlyVisible(db: Db, versions: PipelineVersion[]): PipelineVersion[] {
   const { visibility } = contextOf(db);
-  return (await loadPipelines(db, [name])).filter(
-    ({ cluster }) => visibility?.some((grant) => grant.clusterWide && grant.cluster === (cluster ?? '')) ?? true,
-  );
+  return versions.filter(({ cluster, setting }) => {
+    const grant = visibility?.find((each) => each.cluster === (cluster ?? ''));
+    return !visibility || (setting ? grant?.intents?.includes(setting.key.split('/')[0]) : grant?.clusterWide);
+  });
 }
 
+export async function loadVisiblePipelines(db: Db, name: string): Promise<PipelineVersion[]> {
+  return onlyVisible(db, await loadPipelines(db, [name])).filter(({ setting }) => !setting);
+}
+
+/** The planner's settings too. */
 export async function loadAllVisiblePipelines(db: Db): Promise<PipelineVersion[]> {
   const names = await db.selectFrom('pipelines').select('name').distinct().orderBy('name').execute();
   const versions: PipelineVersion[] = [];
-  for (const { name } of names) versions.push(...(await loadVisiblePipelines(db, name)));
-  return versions;
+  for (const { name } of names)
+    versions.push(...(await loadPipelines(db, [name])).sort((a, b) => (a.id < b.id ? -1 : 1)));
+  return onlyVisible(db, versions);
 }

@@ -2,6 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { engineOf } from './context';
 import { resolveId } from './lookUp';
 import { deleteRecords } from './refresh';
+import { expireSnapshots } from './snapshots';
 import { countAll, usedBytes } from './statistics';
 import { flag, type Db } from './tables';
 import { bumpRevision, write } from './write';
@@ -47,7 +48,10 @@ export async function sweep(db: Db, { retentionMs, maxBytes }: RetentionPolicy, 
   while (await deleteSome((tx) => deleteBatch(tx, SWEEP_BATCH, expiry)));
   while (await deleteSome((tx) => deleteExcess(tx, maxBytes)));
 
-  await write(db, (tx) => tx.deleteFrom('watch_spans').where('ended_at', '<', expiry).execute());
+  await write(db, async (tx) => {
+    await tx.deleteFrom('watch_spans').where('ended_at', '<', expiry).execute();
+    await expireSnapshots(tx, expiry);
+  });
   if (swept > 0) await engineOf(db).returnFreedSpace?.(db);
   return swept;
 }
@@ -80,6 +84,7 @@ async function deleteBatch(tx: Db, count: number, before: number): Promise<numbe
     .deleteFrom('imports')
     .where('complete', '=', 1)
     .where('id', 'not in', tx.selectFrom('pipelines').select('import_id'))
+    .where('id', 'not in', tx.selectFrom('snapshots').select('import_id').where('kind', '=', 'overview'))
     .where((eb) =>
       eb.not(eb.exists(eb.selectFrom('import_records').select('record_id').whereRef('import_id', '=', 'imports.id'))),
     )

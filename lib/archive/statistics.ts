@@ -1,4 +1,5 @@
 import { sql, type SelectQueryBuilder } from 'kysely';
+import { PLANNER } from '../decision/round';
 import { engineOf } from './context';
 import { selectMatches } from './matching';
 import { ALL_TIME, coarse, TIERS } from './rollup';
@@ -21,7 +22,12 @@ export function usedBytes(db: Db): Promise<number> {
 export function listScopes(db: Db): Promise<{ cluster: string; scope: string }[]> {
   return allTimeCounts(db)
     .select(['cluster', 'scope'])
-    .union(db.selectFrom('pipelines').select(['cluster', sql.lit<string>('').as('scope')]))
+    .union(
+      db
+        .selectFrom('pipelines')
+        .where('name', '<>', PLANNER)
+        .select(['cluster', sql.lit<string>('').as('scope')]),
+    )
     .execute();
 }
 

@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { PipelineVersion } from '../decision/attempt/pipeline';
+import { PLANNER } from '../decision/round';
 import { refreshDecisions } from './refresh';
 import type { Origin } from './store';
 import { flag, type Db } from './tables';
@@ -35,6 +36,7 @@ export async function storePipelines(db: Db, versions: PipelineVersion[], origin
       if (known) return;
       const followsAnother =
         since !== null &&
+        !version.setting &&
         others.some((other) => other.cluster === cluster && other.since !== null && other.since < since);
       await markForRetie(tx, name, followsAnother ? Date.parse(since) : null);
     });
@@ -48,7 +50,7 @@ export async function markForRetie(tx: Db, pipeline: string, from: number | null
     .innerJoin('records', 'records.id', 'decisions.id')
     .select('decisions.id');
   const affected = decisions
-    .where('pipeline', '=', pipeline)
+    .where((eb) => (pipeline === PLANNER ? eb('subject_kind', '=', 'intent') : eb('pipeline', '=', pipeline)))
     .where('is_draft', '=', flag(true))
     .where('decisions.at', '>=', from ?? Number.MIN_SAFE_INTEGER);
   await tx

@@ -98,6 +98,8 @@ export interface Tables {
   displaced: { import_id: number; record_id: string; digest: string; replaced_by: string; payload: Uint8Array };
   /** What the replica that watches a cluster tells the others about it. */
   cluster_states: { cluster: string; content: string; reported_at: number };
+  /** The latest state of nodes and their rules, for each cluster and import. `import_id` 0 is a cluster. */
+  snapshots: { kind: string; name: string; cluster: string; import_id: number; stored_at: number; payload: Uint8Array };
   watch_spans: { cluster: string; started_at: number; ended_at: number };
 }
 

@@ -18,6 +18,7 @@ interface ExplainFlags {
   output: 'text' | 'markdown' | 'json' | 'status';
   database?: string;
   schedulerConfig?: string;
+  numaScheduler?: string[];
 }
 
 export async function explainCommand(files: string[], command: Command): Promise<void> {
@@ -47,8 +48,8 @@ export async function explainCommand(files: string[], command: Command): Promise
     warnOfNotes(input.name, reader.notes());
   });
   for (const profile of configuration) pods.dump.profiles.set(profile.name, profile);
-  if (files.length === 0)
-    await (await import('./findSubject')).findSubject(flags.subject!, command, found, pods.dump.profiles);
+  for (const name of flags.numaScheduler ?? []) pods.dump.cluster.numaSchedulers.add(name);
+  if (files.length === 0) await (await import('./findSubject')).findSubject(flags.subject!, command, found, pods.dump);
   else {
     for (const decision of pods.explainPods((id) => isWanted(id, flags.subject))) found.add(decision);
     warnOfNotes('the input', pods.notes());
@@ -57,7 +58,7 @@ export async function explainCommand(files: string[], command: Command): Promise
   if (found.size === 0)
     warn(
       flags.subject === undefined
-        ? `The input holds no decision${found.pipelines.length > 0 ? `, only ${counted(found.pipelines.length, 'Pipeline')}` : ''}.`
+        ? `The input holds no decision${found.pipelines.length > 0 ? `, only ${counted(found.pipelines.length, found.pipelines[0].setting ? 'Intent or KPIProfile' : 'Pipeline', found.pipelines[0].setting && 'Intents and KPIProfiles')}` : ''}.`
         : `Found no decision about ${flags.subject}.`,
     );
   await print(

@@ -1,9 +1,9 @@
 import type { ApiClient } from '../cluster/ApiClient';
-import { describeFault, type Fault } from '../cluster/faults';
+import { describeFault, diagnose, type Fault } from '../cluster/faults';
 import { listPages } from '../cluster/listPages';
 import { InvalidRecord } from '../decision/InvalidRecord';
 import type { Dump } from '../formats/kube/Dump';
-import { listQueryOf, PODS, STATE_KINDS } from '../formats/kube/kinds';
+import { listQueryOf, PODS, STATE_KINDS, type StateKind } from '../formats/kube/kinds';
 import type { KubeObject } from '../kube/resource';
 
 /** Fills the dump with all that a replay of one Pod needs, if there is such a Pod. The Pod itself goes to `take`. */
@@ -23,16 +23,25 @@ export async function fetchState(
   } catch (error) {
     return describeFault(error, PODS, client.server);
   }
-  for (const type of pods.length > 0 ? STATE_KINDS : []) {
+  if (pods.length > 0) await fetchKinds(client, STATE_KINDS, dump);
+  pods.forEach(take);
+  return null;
+}
+
+/** A kind that cannot be listed is noted in the dump, and its fault is returned. */
+export async function fetchKinds(client: ApiClient, types: StateKind[], dump: Dump): Promise<Fault[]> {
+  const { signal } = new AbortController();
+  const faults: Fault[] = [];
+  for (const type of types) {
     try {
       for await (const { objects } of listPages(client, type, signal, listQueryOf(type)))
         objects.forEach((object) => add(dump, object));
     } catch (error) {
-      dump.cluster.unreadable.set(type.kind, describeFault(error, type, client.server).state);
+      faults.push(await diagnose(error, type, client, signal));
+      dump.cluster.unreadable.set(type.kind, faults.at(-1)!.state);
     }
   }
-  pods.forEach(take);
-  return null;
+  return faults;
 }
 
 function add(dump: Dump, object: KubeObject): void {

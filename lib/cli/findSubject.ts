@@ -11,7 +11,6 @@ import type { Decision } from '../decision/model';
 import { FORMATS } from '../formats';
 import { Dump } from '../formats/kube/Dump';
 import { Cluster } from '../replay/Cluster';
-import type { Profiles } from '../replay/profile';
 import { fetchState } from './fetchState';
 import { Reader } from '../formats/Reader';
 import type { KubeObject } from '../kube/resource';
@@ -32,7 +31,9 @@ export async function findInCluster(
   const { signal } = new AbortController();
   const faults: Fault[] = [];
   let answered = false;
-  for (const { resources, namesOfSubject } of FORMATS) {
+  for (const { resources, namesOfSubject, isAddOn } of FORMATS) {
+    // An intent's rounds are in the archive alone, which has its settings too.
+    if (isAddOn) continue;
     const selectors = namesOfSubject?.(subject.trim().toLowerCase()).map(
       (name) => `metadata.name=${name.replace(/[\\,=]/g, '\\$&')}`,
     );
@@ -62,12 +63,7 @@ export async function findInCluster(
 }
 
 /** Reads the archive and the clusters. One that is away is only a warning, if the workload is found elsewhere. */
-export async function findSubject(
-  subject: string,
-  command: Command,
-  found: Collection,
-  profiles: Profiles,
-): Promise<void> {
+export async function findSubject(subject: string, command: Command, found: Collection, settings: Dump): Promise<void> {
   const { database } = command.opts<{ database?: string }>();
   const spellings = new Set([subject, subject.trim().toLowerCase()]);
   const path = locateArchive(database);
@@ -83,7 +79,7 @@ export async function findSubject(
   const readCluster = async (choice: ClusterChoice): Promise<void> => {
     const resources: KubeObject[] = [];
     const dump = new Dump(new Cluster('live'));
-    profiles.forEach((profile, name) => dump.profiles.set(name, profile));
+    dump.absorb(settings);
     const cluster = await findInCluster(subject, choice, (resource) => resources.push(resource), dump);
     const reader = new Reader(dump);
     const read = resources.flatMap((value) => [...reader.read({ value, exported: false })]);

@@ -8,7 +8,10 @@ import { inputName, openFile } from '../server/input/openInput';
 import { locateArchive } from './locations';
 import { printable, ProgressLine, warn, warnOfWarnings } from './terminal';
 
-export async function importCommand(files: string[], { database }: { database?: string }): Promise<void> {
+export async function importCommand(
+  files: string[],
+  { database, numaScheduler = [] }: { database?: string; numaScheduler?: string[] },
+): Promise<void> {
   const db = await openForWriting(locateArchive(database));
   const together = new Set(files).size > 1 ? new ImportSet(db) : null;
   const run = async (work: (show: ProgressLine['show']) => Promise<ImportResult | null>): Promise<void> => {
@@ -21,7 +24,7 @@ export async function importCommand(files: string[], { database }: { database?: 
   };
   for (const file of new Set(files)) {
     try {
-      const input = openFile(file, { hashed: true });
+      const input = { ...openFile(file, { hashed: true }), numa: { schedulers: numaScheduler, selector: null } };
       await run((show) => (together ? together.add(input, show) : importInput(db, input, show)));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;

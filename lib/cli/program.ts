@@ -3,9 +3,28 @@ import { version } from '../../package.json';
 import { filterQuerySchema } from '../api/filterQuery';
 import { FACETS } from '../decision/filter';
 import { addClusterFlags, addDatabaseFlag, addFlag, addNoClusterFlag, repeatable, switchOff } from './options';
-import { toBytes, toMilliseconds, toOrigin, toPort } from './values';
+import {
+  toAddress,
+  toRelease,
+  toUrl,
+  toBytes,
+  toMilliseconds,
+  toOrigin,
+  toPort,
+  toSelector,
+  toValidators,
+} from './values';
 
-const FILES = "JSON, YAML, a cluster dump, a scheduler's log or a whyhere export; - is standard input";
+const FILES =
+  "JSON, YAML, a cluster dump, a scheduler's log, a planner's trace or a whyhere export; - is standard input";
+
+function numaScheduler(): Option {
+  return repeatable('--numa-scheduler <name>', 'a scheduler that runs NodeResourceTopologyMatch; repeatable');
+}
+
+function textOrJson(): Option {
+  return new Option('-o, --output <format>').choices(['text', 'json']).default('text');
+}
 
 function logFormat(): Option {
   return new Option('--log-format <format>', 'of standard error').choices(['text', 'json']).default('text');
@@ -29,6 +48,10 @@ function defineServe(command: Command): void {
     repeatable('--pod-namespace <name>', 'explain only the Pods of this namespace; repeatable, or a list with commas'),
     switchOff('--no-pods', 'do not watch or explain Pods'),
     new Option('--scheduler-config <file>', "the cluster's KubeSchedulerConfiguration"),
+    numaScheduler(),
+    new Option('--validate-selector <labels>', "the nodes to validate (default: the NUMA operator's)").argParser(
+      toSelector,
+    ),
     new Option('--log-selector <labels>', "follow the log of the scheduler's Pods with these labels"),
     new Option('--log-namespace <name>', 'where those Pods are (default: any namespace)'),
     new Option('--auth <mode>', 'who may see what; must be given to bind beyond loopback').choices([
@@ -52,7 +75,8 @@ function defineExplain(command: Command): void {
   for (const option of [
     new Option('--subject <id>', "only this workload's decisions; a Pod is namespace/name"),
     new Option('--scheduler-config <file>', "the cluster's KubeSchedulerConfiguration"),
-    new Option('--why-not <host>', 'say why this host did not rank first'),
+    numaScheduler(),
+    new Option('--why-not <host>', "say why this host, or this action of a planner's, did not rank first"),
     new Option('-o, --output <format>', "status is Cortex's own")
       .choices(['text', 'markdown', 'json', 'status'])
       .default('text'),
@@ -66,6 +90,7 @@ function defineExplain(command: Command): void {
 
 function defineImport(command: Command): void {
   command.description('add files to the archive').argument('<FILE...>', FILES);
+  addFlag(command, numaScheduler());
   addDatabaseFlag(command);
   addNoClusterFlag(command, { hidden: true });
   command.action(async (files: string[]) => (await import('./import')).importCommand(files, command.opts()));
@@ -99,13 +124,43 @@ function defineBacktest(command: Command): void {
     new Option('--to <time>', 'requested before this time'),
     repeatable('--cluster <name>', 'only this cluster; repeatable'),
     new Option('--examples <count>', 'how many decisions -o json lists (default: 20)'),
-    new Option('-o, --output <format>').choices(['text', 'json']).default('text'),
+    textOrJson(),
   ]) {
     addFlag(command, option);
   }
   addDatabaseFlag(command);
   addNoClusterFlag(command, { hidden: true });
   command.action(async () => (await import('./backtest')).backtestCommand(command.opts()));
+}
+
+function defineFeatures(command: Command): void {
+  command
+    .description("run Node Feature Discovery's rules on nodes' features")
+    .argument('[FILE...]', "rules and NodeFeatures; without a NodeFeature among them, the cluster's are used");
+  addFlag(command, new Option('--node <name>', 'only this node, with a trace of every expression'));
+  addFlag(command, textOrJson());
+  addClusterFlags(command);
+  command.action(async (files: string[]) => (await import('./features')).featuresCommand(files, command));
+}
+
+function defineValidate(command: Command): void {
+  command
+    .description('check what NUMA-aware scheduling depends on')
+    .argument(
+      '[FILE...]',
+      "objects, and the scheduler's status files; without a Node among them, the cluster is read too",
+    );
+  for (const option of [
+    new Option('--what <validators>', 'all, or some of k8scfg,nrt,podst,schedcache (default: all)').argParser(
+      toValidators,
+    ),
+    new Option('--selector <labels>', "the nodes to check (default: the NUMA operator's)").argParser(toSelector),
+    textOrJson(),
+  ]) {
+    addFlag(command, option);
+  }
+  addClusterFlags(command);
+  command.action(async (files: string[]) => (await import('./validate')).validateCommand(files, command));
 }
 
 function defineController(command: Command): void {
@@ -125,6 +180,21 @@ function defineController(command: Command): void {
   command.action(async () => (await import('./controller')).controllerCommand(command));
 }
 
+function defineRecordIdo(command: Command): void {
+  command.description("pass the intent planner's calls on to an actuator, and send whyhere a copy of the candidates");
+  for (const option of [
+    new Option('--listen <host:port>', 'where the planner calls').argParser(toAddress).makeOptionMandatory(),
+    new Option('--actuator <host:port>', 'where the actuator listens').argParser(toAddress).makeOptionMandatory(),
+    new Option('--to <url>', "whyhere's address").argParser(toUrl).makeOptionMandatory(),
+    new Option('--release <number>', "the planner's release: 0.1, 0.2, 0.3 or 0.4").argParser(toRelease).default('0.4'),
+    new Option('--token-file <path>', 'a Kubernetes token with the right to import'),
+  ]) {
+    addFlag(command, option);
+  }
+  addNoClusterFlag(command, { hidden: true });
+  command.action(async () => (await import('./recordIdo')).recordIdo(command.opts()));
+}
+
 export function buildProgram(): Command {
   const program = new Command('whyhere')
     .description('Explains why a scheduler put a workload where it did, or nowhere.')
@@ -136,6 +206,9 @@ export function buildProgram(): Command {
   defineImport(program.command('import'));
   defineExport(program.command('export'));
   defineBacktest(program.command('backtest'));
+  defineFeatures(program.command('features'));
+  defineValidate(program.command('validate'));
   defineController(program.command('controller'));
+  defineRecordIdo(program.command('record-ido'));
   return program;
 }

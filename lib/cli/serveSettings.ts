@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Command } from 'commander';
 import { mayExist } from '../archive/location';
+import type { Selector } from '../kube/selectors';
 import { isLoopback } from '../server/http/guards';
 import { readProfiles } from '../server/input/readProfiles';
 import type { PodChoice, WorkerSettings } from '../server/worker/protocol';
@@ -21,6 +22,8 @@ export interface ServeFlags {
   logFormat: 'text' | 'json';
   podNamespace?: string[];
   noPods?: boolean;
+  numaScheduler?: string[];
+  validateSelector?: Selector;
   schedulerConfig?: string;
   logSelector?: string;
   logNamespace?: string;
@@ -46,7 +49,16 @@ export async function settleSettings(files: string[], command: Command): Promise
   const hasOwnData = hasCluster || files.length > 0 || (flags.database !== undefined && mayExist(flags.database));
   const demo = flags.demo === true || (flags.demoWithoutCluster === true && !hasOwnData);
   const database = demo ? createDemoArchive() : locateArchive(flags.database);
-  return { demo, database, clusters, logs, pods, retentionMs: flags.retention, maxBytes: flags.maxSize };
+  return {
+    demo,
+    database,
+    clusters,
+    logs,
+    pods,
+    numa: { schedulers: flags.numaScheduler ?? [], selector: flags.validateSelector ?? null },
+    retentionMs: flags.retention,
+    maxBytes: flags.maxSize,
+  };
 }
 
 async function choosePods(

@@ -1,5 +1,8 @@
 import { InvalidArgumentError } from 'commander';
 import parseDuration from 'parse-duration';
+import { parseSelector, type Selector } from '../kube/selectors';
+import { parseValidators, VALIDATORS } from '../numa/validation';
+import { RELEASES, type Release } from '../server/recorder/releases';
 
 export function toPort(text: string): number {
   if (!/^\d{1,5}$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError('A port is 0 to 65535.');
@@ -29,4 +32,39 @@ export function toOrigin(text: string): string {
   const url = URL.parse(text.trim());
   if (url && /^https?:$/.test(url.protocol) && url.href === `${url.origin}/`) return url.origin;
   throw new InvalidArgumentError('Give a scheme and a host, such as https://whyhere.example.com, without a path.');
+}
+
+export function toSelector(text: string): Selector {
+  try {
+    return text.trim() === '' ? null : parseSelector(text);
+  } catch (error) {
+    throw new InvalidArgumentError((error as Error).message);
+  }
+}
+
+export function toValidators(text: string): string[] {
+  try {
+    return parseValidators(text);
+  } catch (error) {
+    throw new InvalidArgumentError(`${(error as Error).message}. They are ${VALIDATORS.join(', ')}, or all.`);
+  }
+}
+
+/** `:33333`, as Go programs take it, is every address. */
+export function toAddress(text: string): string {
+  const [, host, port] = /^(\[[\da-f:.]+\]|[\w.-]*):(\d+)$/i.exec(text.trim()) ?? [];
+  if (port === undefined) throw new InvalidArgumentError('Give a host and a port, such as 127.0.0.1:33334.');
+  return `${host || '0.0.0.0'}:${toPort(port)}`;
+}
+
+export function toUrl(text: string): URL {
+  const url = URL.parse(text.trim());
+  if (url && /^https?:$/.test(url.protocol) && url.username + url.password === '') return url;
+  throw new InvalidArgumentError("Give whyhere's address, such as http://whyhere.tools.svc, without a password.");
+}
+
+export function toRelease(text: string): Release {
+  const release = RELEASES.find((each) => each === /^v?(0\.\d+)(\.\d+)?$/i.exec(text.trim())?.[1]);
+  if (!release) throw new InvalidArgumentError(`The wire layouts are those of ${RELEASES.join(', ')}.`);
+  return release;
 }

@@ -39,7 +39,7 @@ export function describeFault(error: unknown, type: ResourceType, server: string
       return {
         state: 'missing',
         message: `The CRD ${resource} is not installed.`,
-        fix: "Install Cortex's CRDs, or choose another cluster with --context. whyhere notices the CRD when it appears.",
+        fix: `${type.group.includes('cortex') ? "Install Cortex's CRDs, or choose another cluster with --context. " : ''}whyhere notices the CRD when it appears.`,
       };
     case 403:
       return {

@@ -4,6 +4,7 @@ import { ID_PATTERN } from './id';
 import { LIMITS } from './limits';
 import { CERTAINTIES, ERROR_KINDS, EVIDENCE, NOT_RUN_CAUSES, STEP_KINDS } from './model';
 import { replaySchema } from './replay';
+import { roundSchema, settingSchema } from './round';
 import { timeSchema } from './time';
 
 export const EXPORT_FORMAT = 'whyhere/v1';
@@ -116,6 +117,7 @@ export const exportedDecisionSchema = z.object({
   scale: z.literal('points').optional().describe('Scores are whole points, from 0 to 100 before the multiplier.'),
   whyNotAttempted: z.string().optional(),
   replay: replaySchema.optional(),
+  round: roundSchema.optional(),
   explanation: explanationSchema.partial().nullish(),
 });
 
@@ -130,4 +132,5 @@ export const exportedPipelineSchema = z.object({
   steps: z
     .array(stepSchema.pick({ name: true, kind: true, description: true, parameters: true, multiplier: true }))
     .max(LIMITS.steps),
+  setting: settingSchema.optional(),
 });

@@ -1,4 +1,5 @@
 import type { Replay } from './replay';
+import type { Round } from './round';
 
 export const EVIDENCE = ['recorded', 'summary', 'replayed'] as const;
 export type Evidence = (typeof EVIDENCE)[number];
@@ -142,4 +143,5 @@ export interface Decision {
   scale?: 'points';
   whyNotAttempted?: string;
   replay?: Replay;
+  round?: Round;
 }

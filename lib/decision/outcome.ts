@@ -8,3 +8,5 @@ export function classifyOutcome(outcome: Outcome): 'placed' | 'failed' | 'other'
 export function isPlacement(outcome: Outcome): boolean {
   return classifyOutcome(outcome) === 'placed';
 }
+
+export const PLANNER_OUTCOMES: Outcome[] = ['planned', 'no-change', 'no-plan'];

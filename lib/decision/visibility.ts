@@ -8,12 +8,17 @@ export interface Grant {
   namespaces: string[] | 'all';
   /** Nodes, with their features, rules and findings. */
   nodes?: boolean;
+  /** The namespaces of intents. */
+  intents?: string[];
 }
 
 export type Visibility = Grant[];
 
-/** The namespace whose readers may see the decision, or '' for none. */
+export const INTENT_SCOPE = 'intents/';
+
+/** What a reader needs a right to: a Pod's namespace, an intent's after `INTENT_SCOPE`, or '' for the whole cluster. */
 export function scopeOf({ namespace, source, subject }: Decision): string {
+  if (subject.kind === 'intent') return INTENT_SCOPE + subject.id.split('/')[0];
   // An export with only the fixed fields names a Pod's namespace in its id alone.
   const isBarePod = source === 'export' && subject.kind === 'pod' && subject.id.includes('/');
   return namespace ?? (isBarePod ? subject.id.split('/')[0] : '');

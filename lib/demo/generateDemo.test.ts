@@ -14,6 +14,8 @@ it('is seeded, reads without a warning, and has ties, failures, a loop and a hot
   expect(new Set(decisions.map(({ evidence }) => evidence))).toEqual(new Set(['recorded', 'summary', 'replayed']));
   expect(decisions.flatMap(({ warnings }) => warnings)).toEqual([]);
   expect(decisions.filter(({ replay }) => replay?.fixes.length).length).toBeGreaterThan(2);
+  const blockers = decisions.flatMap(({ replay }) => replay?.blockers ?? []);
+  expect([blockers.some(({ cause }) => cause), blockers.some(({ room }) => room)]).toEqual([true, true]);
   expect(warningCount).toBe(0);
 
   const attempts = decisions.map((decision) => {
@@ -23,7 +25,7 @@ it('is seeded, reads without a warning, and has ties, failures, a loop and a hot
   const groupsBy = (keyOf) =>
     [...new Set(attempts.map(keyOf))].map((key) => attempts.filter((attempt) => keyOf(attempt) === key));
   expect(new Set(attempts.map(({ outcome }) => outcome))).toEqual(
-    new Set(['placed', 'tie', 'no-host', 'no-candidates']),
+    new Set(['placed', 'tie', 'no-host', 'no-candidates', 'planned', 'no-change', 'no-plan', 'unknown']),
   );
   expect(attempts.every(({ requestedAt }) => Date.parse(requestedAt) <= NOW)).toBe(true);
   expect(

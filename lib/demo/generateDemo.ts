@@ -3,6 +3,7 @@ import type { KubeObject } from '../kube/resource';
 import { asLogLines } from './asLog';
 import { asHistories, asPipeline } from './asResources';
 import { asSchedulingDecisions } from './asSchedulingDecisions';
+import { simulateIntent } from './simulateIntent';
 import { simulatePods } from './simulatePods';
 import { simulateWeek } from './simulateWeek';
 
@@ -19,9 +20,10 @@ function* records(end: number): Generator<KubeObject> {
   yield* asHistories(upgraded);
   for (const run of upgraded) if (run.time >= upgrade + 12 * HOUR) yield* asLogLines(run);
   yield* simulatePods(end);
+  yield* simulateIntent(end);
 }
 
-/** An invented Nova fleet's last week and an invented cluster's Pods, as JSON Lines. Only its times depend on `now`. */
+/** An invented Nova fleet's last week, and an invented cluster's Pods and intent, as JSON Lines. Only its times depend on `now`. */
 export function* generateDemo(now: number): Generator<string> {
   let text = '';
   for (const record of records(Math.floor(now / MINUTE) * MINUTE)) {

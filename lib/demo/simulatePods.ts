@@ -5,15 +5,16 @@ import type { KubeObject } from '../kube/resource';
 import { createAttempt } from '../replay/attempt';
 import { writeTally } from '../replay/message';
 import { largest } from '../replay/plugin';
-import { DEFAULT_SCHEDULER, defaultProfile } from '../replay/profile';
+import { profileFor } from '../replay/profile';
 import { runPlugins } from '../replay/runPlugins';
+import { demoHardware } from './hardware';
 import { Random } from './Random';
 import { demoNodes, WORKLOADS, type Workload } from './workloads';
 
 const BETWEEN_PODS_MS = 47 * MINUTE;
 
 function manifestOf(
-  { id, requests, spec }: Workload,
+  { id, requests, spec, isGuaranteed }: Workload,
   replica: number,
   uid: string,
   creationTimestamp: string,
@@ -23,7 +24,12 @@ function manifestOf(
     apiVersion: 'v1',
     kind: 'Pod',
     metadata: { namespace, name: `${app}-${replica}`, labels: { app }, uid, creationTimestamp },
-    spec: { containers: [{ name: app, image: `registry.example/${app}:1`, resources: { requests } }], ...spec },
+    spec: {
+      containers: [
+        { name: app, image: `registry.example/${app}:1`, resources: { requests, limits: isGuaranteed && requests } },
+      ],
+      ...spec,
+    },
   };
 }
 
@@ -35,7 +41,9 @@ export function* simulatePods(end: number): Generator<KubeObject> {
     const [namespace, name] = id.split('/');
     return { apiVersion: 'v1', kind: 'Service', metadata: { namespace, name }, spec: { selector: { app: name } } };
   });
-  for (const object of [...demoNodes(toIso(end - 30 * DAY)), ...services]) {
+  const nodes = demoNodes(toIso(end - 30 * DAY));
+  const hardware = demoHardware(nodes.map(({ metadata }) => (metadata as { name: string }).name));
+  for (const object of [...nodes, ...hardware, ...services]) {
     dump.take(object);
     yield object;
   }
@@ -43,13 +51,17 @@ export function* simulatePods(end: number): Generator<KubeObject> {
   let time = end - WORKLOADS.reduce((pods, { replicas }) => pods + replicas, 1) * BETWEEN_PODS_MS;
   const pending: KubeObject[] = [];
   const schedule = (manifest: KubeObject, lastTransitionTime: string): KubeObject => {
-    const attempt = createAttempt(readPod(manifest), dump.cluster, defaultProfile(DEFAULT_SCHEDULER));
+    const pod = readPod(manifest);
+    const attempt = createAttempt(pod, dump.cluster, profileFor(pod, dump.cluster, dump.profiles));
     const { hosts, feasible, totals, tally } = runPlugins(attempt);
     const nodeName = hosts[random.pick(feasible.filter((_, at) => totals[at] === largest(totals)))];
     const result = nodeName
       ? { status: 'True' }
       : { status: 'False', reason: 'Unschedulable', message: writeTally(tally) };
-    const status = { conditions: [{ type: 'PodScheduled', lastTransitionTime, ...result }] };
+    const status = {
+      phase: nodeName ? 'Running' : 'Pending',
+      conditions: [{ type: 'PodScheduled', lastTransitionTime, ...result }],
+    };
     return { ...manifest, spec: { ...(manifest.spec as object), nodeName }, status };
   };
   for (const workload of WORKLOADS) {

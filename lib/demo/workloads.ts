@@ -1,5 +1,6 @@
 import { HOSTNAME_LABEL, ZONE_LABEL } from '../kube/objects';
 import type { KubeObject } from '../kube/resource';
+import { FEATURE, featureLabels, NUMA_SCHEDULER } from './hardware';
 
 export interface Workload {
   id: string;
@@ -7,6 +8,7 @@ export interface Workload {
   requests: Record<string, string>;
   spec?: KubeObject;
   hasService?: true;
+  isGuaranteed?: true;
 }
 
 const GIB = 2 ** 30;
@@ -29,6 +31,7 @@ export function demoNodes(creationTimestamp: string): KubeObject[] {
         [HOSTNAME_LABEL]: name,
         [ZONE_LABEL]: `eu-1${zone}`,
         pool,
+        ...featureLabels(pool),
         disk: number % 4 === 0 ? 'nvme' : 'ssd',
       };
       return {
@@ -48,7 +51,7 @@ export function demoNodes(creationTimestamp: string): KubeObject[] {
   );
 }
 
-/** In the order in which they are rolled out. The last replicas of `cache`, `train` and `report` fit nowhere. */
+/** In the order in which they are rolled out. The last replicas of `cache`, `train` and `report`, and all that follows, fit nowhere. */
 export const WORKLOADS: Workload[] = [
   {
     id: 'shop/postgres',
@@ -98,4 +101,20 @@ export const WORKLOADS: Workload[] = [
     spec: { tolerations: [{ key: 'dedicated', value: 'gpu', effect: 'NoSchedule' }] },
   },
   { id: 'batch/report', replicas: 7, requests: { cpu: '6', memory: '12Gi' } },
+  {
+    id: 'ml/allreduce',
+    replicas: 1,
+    requests: { cpu: '2', memory: '8Gi' },
+    spec: {
+      nodeSelector: { [`${FEATURE}gpu`]: 'true', [`${FEATURE}rdma`]: 'true' },
+      tolerations: [{ key: 'dedicated', operator: 'Exists' }],
+    },
+  },
+  {
+    id: 'edge/packet-router',
+    replicas: 1,
+    requests: { cpu: '3', memory: '8Gi' },
+    isGuaranteed: true,
+    spec: { schedulerName: NUMA_SCHEDULER, nodeSelector: { pool: 'highmem' } },
+  },
 ];

@@ -7,6 +7,8 @@ const OUTCOMES = new Map<Outcome, string>([
   ['no-host', 'no host'],
   ['no-candidates', 'no candidates'],
   ['not-attempted', 'not attempted'],
+  ['no-change', 'no change'],
+  ['no-plan', 'no plan'],
 ]);
 
 export function outcomeLabel(outcome: Outcome): string {

@@ -3,6 +3,7 @@ import { Mark, type Decision } from '../decision/model';
 import { describeAttempts, describeBlockers, describeFix, describeState } from './describeReplay';
 import { hostsRemovedBy, isUnscored, rankSurvivors } from './hostFacts';
 import { eventLabel, multiplierLabel, notRunLabel, subjectLabel } from './labels';
+import { factsOfRound, reportRound } from './planner/reportRound';
 import type { Explanation } from './types';
 import { remedyFor } from './whatIf/tippingPoints';
 import { whyNot } from './whyNot';
@@ -36,11 +37,13 @@ export function buildReport(
   { brief = false } = {},
 ): Report {
   const { eventType, flavor, zone, pipeline, requestedAt, requestId, evidence, demo } = decision;
+  const ofRound = decision.round && reportRound(decision.round);
   const tables = brief
     ? []
-    : [nearestTable(decision), stepTable(decision, explanation), rankingTable(decision, explanation)].filter(
+    : (ofRound?.tables ??
+      [nearestTable(decision), stepTable(decision, explanation), rankingTable(decision, explanation)].filter(
         ({ rows }) => rows.length > 0,
-      );
+      ));
   const answer = whyNotHost ? whyNot(decision, explanation, whyNotHost) : null;
   const hasUnknowns = tables.some(({ rows }) => rows.some((row) => row.includes(UNKNOWN)));
   return {
@@ -48,6 +51,7 @@ export function buildReport(
     facts: [
       demo && 'DEMO DATA',
       eventType && eventLabel(eventType),
+      ...(decision.round ? factsOfRound(decision.round) : []),
       flavor?.name,
       zone,
       pipeline && `pipeline ${pipeline}`,
@@ -64,7 +68,12 @@ export function buildReport(
     notes: [
       ...(brief
         ? []
-        : [...describeComparison(decision), ...decision.notes, ...describeRejecters(decision, whyNotHost)]),
+        : [
+            ...describeComparison(decision),
+            ...decision.notes,
+            ...(ofRound?.notes ?? []),
+            ...describeRejecters(decision, whyNotHost),
+          ]),
       ...(brief && decision.replay ? [] : decision.stepsNotRun).map(
         (step) => `${step.name} did not run (${notRunLabel(step)}).`,
       ),

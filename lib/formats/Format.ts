@@ -13,6 +13,8 @@ export interface Format {
   resources: ResourceType[];
   /** It gives pipelines, not decisions. */
   isConfiguration?: true;
+  /** Most clusters do without it, so its absence is no fault. */
+  isAddOn?: true;
   /** The names that a subject's resource may have, where they follow from its id. It spares listing them all. */
   namesOfSubject?(id: string): string[];
   /** May throw `InvalidRecord` where not even the attempt can be identified. */

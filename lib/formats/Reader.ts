@@ -8,6 +8,8 @@ import { subjectLabel } from '../explain/labels';
 import { isOfType } from '../kube/resource';
 import type { Document } from './documents/Unwrapper';
 import type { LogLine } from './Format';
+import { readRecording, RECORDING_KIND } from './ido/recording';
+import { isEffect, isTraceEvent, TraceReader } from './ido/TraceReader';
 import { createLogAssembler, FORMATS } from './index';
 import { Dump } from './kube/Dump';
 import { looksExported, readExportedDecision } from './whyhere/readExportedDecision';
@@ -34,6 +36,7 @@ function isLogLine(value: unknown): value is LogLine {
 export class Reader {
   readonly pipelines: PipelineVersion[] = [];
   private readonly log = createLogAssembler();
+  private readonly trace = new TraceReader();
   private readonly skipped = new Map<string, number>();
   private readonly warnings: string[] = [];
   private warningCount = 0;
@@ -114,6 +117,9 @@ export class Reader {
     if (exported === 'pipeline') return (this.addPipeline(parseRecord(exportedPipelineSchema, value)), []);
     if (exported || looksExported(value)) return [readExportedDecision(value)];
     if (isObject(value)) {
+      if (isTraceEvent(value)) return [this.trace.read(value)];
+      if (value.kind === RECORDING_KIND) return [readRecording(value)];
+      if (isEffect(value)) return this.skip("of the planner's effects");
       const format = FORMATS.find(({ resources }) => resources.some((type) => isOfType(value, type)));
       const decisions = format ? format.read(value, this) : this.dump.take(value);
       if (decisions) return decisions;

@@ -4,9 +4,17 @@ import { RunAssembler } from './cortex/log/RunAssembler';
 import { pipelineFormat } from './cortex/pipeline';
 import { schedulingDecisionFormat } from './cortex/schedulingDecision';
 import type { Format, LogAssembler } from './Format';
+import { intentFormat, profileFormat } from './ido/settings';
 import { CycleAssembler } from './kube/CycleAssembler';
 
-export const FORMATS: Format[] = [schedulingDecisionFormat, pipelineFormat, decisionFormat, historyFormat];
+export const FORMATS: Format[] = [
+  schedulingDecisionFormat,
+  pipelineFormat,
+  decisionFormat,
+  historyFormat,
+  intentFormat,
+  profileFormat,
+];
 
 /** kube-scheduler's lines are told from Cortex's by how they give their time. */
 export function createLogAssembler(): LogAssembler {

@@ -114,16 +114,3 @@ export function flattenFeatures(features: Features): PlainFeature[] {
       instances: instances.map((instance) => [...instance]),
     }));
 }
-
-export function reviveFeatures(features: PlainFeature[]): Features {
-  return new Map(
-    features.map(({ name, flags, attributes, instances }) => [
-      name,
-      {
-        flags: flags && new Set(flags),
-        attributes: attributes && new Map(attributes),
-        instances: instances.map((instance) => new Map(instance)),
-      },
-    ]),
-  );
-}

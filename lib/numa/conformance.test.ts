@@ -28,7 +28,8 @@ function objectsOf({ nodes, kubeletConfigs = {}, nrtNames = [], pods = [], unsyn
     ...pods.map(({ namespace, name, nodeName, phase }) =>
       pod(name, {}, { nodeName }, { metadata: { namespace }, status: { phase } }),
     ),
-    pod('elsewhere-0'), node('unselected'),
+    pod('elsewhere-0'),
+    node('unselected'),
     ...unsyncedNodes.map((nodeName) => ({ nodeName, fingerprintExpected: 'a', fingerprintComputed: 'b' })),
   ];
 }

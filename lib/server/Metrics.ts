@@ -1,7 +1,7 @@
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
 import { countByOutcome, usedBytes } from '../archive/statistics';
 import type { Db } from '../archive/tables';
-import { classifyOutcome } from '../decision/outcome';
+import { classifyOutcome, PLANNER_OUTCOMES } from '../decision/outcome';
 import type { Activity, Measure } from './worker/protocol';
 
 /** Every label takes its values from the configuration or from a fixed list. */
@@ -51,7 +51,10 @@ export class Metrics {
     if (stored) this.bytes.set(stored[0]);
     for (const { outcome, count } of stored?.[1] ?? []) {
       // An import may carry any outcome.
-      this.decisions.inc({ outcome: classifyOutcome(outcome) === 'other' ? 'other' : outcome }, count);
+      this.decisions.inc(
+        { outcome: classifyOutcome(outcome) === 'other' && !PLANNER_OUTCOMES.includes(outcome) ? 'other' : outcome },
+        count,
+      );
     }
     for (const { cluster, resource, state, lastSync } of sources) {
       this.up.set({ cluster, resource }, Number(state === 'live'));

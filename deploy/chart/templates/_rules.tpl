@@ -1,8 +1,9 @@
 {{- define "whyhere.rules" -}}
-cortex:
+schedulers:
   - { apiGroups: [decisions.cortex], resources: [schedulingdecisions], verbs: [list, watch] }
   - { apiGroups: [cortex.cloud], resources: [decisions, histories, pipelines], verbs: [list, watch] }
   - { apiGroups: [scheduling.cortex], resources: [decisions, pipelines], verbs: [list, watch] }
+  - { apiGroups: [ido.intel.com], resources: [intents, kpiprofiles], verbs: [list, watch] }
 pods:
   - apiGroups: ['']
     resources: [pods, nodes, namespaces, events, services, replicationcontrollers, persistentvolumes, persistentvolumeclaims]
@@ -11,6 +12,10 @@ pods:
   - apiGroups: [storage.k8s.io]
     resources: [storageclasses, csinodes, csidrivers, csistoragecapacities, volumeattachments]
     verbs: [list, watch]
+  - { apiGroups: [nfd.k8s-sigs.io], resources: [nodefeatures, nodefeaturerules, nodefeaturegroups], verbs: [list, watch] }
+  - { apiGroups: [topology.node.k8s.io], resources: [noderesourcetopologies], verbs: [list, watch] }
+  - { apiGroups: [nodetopology.openshift.io], resources: [numaresourcesoperators, numaresourcesschedulers], verbs: [list, watch] }
+  - { apiGroups: [machineconfiguration.openshift.io], resources: [machineconfigpools, kubeletconfigs], verbs: [list, watch] }
 logs:
   - { apiGroups: [''], resources: [pods], verbs: [list, watch] }
   - { apiGroups: [''], resources: [pods/log], verbs: [get] }

@@ -4,7 +4,7 @@ metadata: {{- include "whyhere.metadata" . | nindent 2 }}
 
 {{- $rules := include "whyhere.rules" . | fromYaml }}
 {{- $account := include "whyhere.account" . | fromYamlArray }}
-{{- $needs := dict "cortex" true "pods" .Values.pods.enabled "reviews" (eq .Values.auth "kubernetes") "controller" .Values.controller.enabled }}
+{{- $needs := dict "schedulers" true "pods" .Values.pods.enabled "reviews" (eq .Values.auth "kubernetes") "controller" .Values.controller.enabled }}
 {{- range $part, $needed := $needs }}
 {{- if $needed }}
 {{- include "whyhere.grant" (dict "root" $ "suffix" $part "rules" (get $rules $part) "subjects" $account) }}

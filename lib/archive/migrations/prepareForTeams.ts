@@ -20,6 +20,6 @@ export async function prepareForTeams(db: Db): Promise<void> {
   );
 
   // Their rows are made again, now with the namespace that decides who sees them.
-  await sql`insert into stale_decisions select id from decisions where subject_kind = 'pod' and scope = ''
+  await sql`insert into stale_decisions select id from decisions where subject_kind in ('pod', 'intent')
     on conflict do nothing`.execute(db);
 }

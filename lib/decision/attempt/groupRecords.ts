@@ -1,8 +1,11 @@
 import type { Decision } from '../model';
+import { RECORDING_SOURCE } from '../round';
 import { SECOND } from '../time';
 import { sameCluster } from './pipeline';
 
 export const MERGE_WINDOW_MS = 5 * SECOND;
+/** The planner traces a round after its last call, so the window around a recording lies mostly after it. */
+const TRACE_DELAY_MS = 3 * SECOND;
 
 /** What decides whether records describe one attempt. */
 export interface MatchKey {
@@ -24,7 +27,15 @@ export function matchKeyOf(record: Decision): MatchKey | null {
   // A record that counts its retries stands for one result, and a failure and a placement can be a moment apart.
   const result = record.attempts === undefined ? [] : [record.recorded.outcome];
   const topic = JSON.stringify([subject.kind, subject.id || [requestId], pipeline, ...result]);
-  return { id, topic, at: Date.parse(requestedAt), source, requestId, cluster, richness };
+  return {
+    id,
+    topic,
+    at: Date.parse(requestedAt) + (source.startsWith(RECORDING_SOURCE) ? TRACE_DELAY_MS : 0),
+    source,
+    requestId,
+    cluster,
+    richness,
+  };
 }
 
 export function richestFirst(a: Pick<Decision, 'id' | 'richness'>, b: Pick<Decision, 'id' | 'richness'>): number {

@@ -1,4 +1,5 @@
 import type { Step } from '../model';
+import type { Setting } from '../round';
 
 export type ConfiguredStep = Pick<Step, 'name' | 'kind' | 'description' | 'parameters' | 'multiplier'>;
 
@@ -12,6 +13,7 @@ export interface PipelineVersion {
   cluster: string | null;
   description: string | null;
   steps: ConfiguredStep[];
+  setting?: Setting;
 }
 
 export function sameCluster(a: string | null, b: string | null): boolean {

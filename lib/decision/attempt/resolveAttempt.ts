@@ -2,6 +2,7 @@ import type { Decision } from '../model';
 import { addReplayedFilters } from './addReplayedFilters';
 import { richestFirst } from './groupRecords';
 import type { PipelineVersion } from './pipeline';
+import { resolveRound } from './resolveRound';
 import { tieToPipeline } from './tieToPipeline';
 
 const FILLED_IN = ['requestId', 'globalRequestId', 'eventType', 'zone', 'flavor', 'cluster'] as const;
@@ -10,7 +11,8 @@ const FILLED_IN = ['requestId', 'globalRequestId', 'eventType', 'zone', 'flavor'
 export function resolveAttempt(records: Decision[], versions: readonly PipelineVersion[]): Decision {
   const all = records.toSorted(richestFirst);
   const [richest, ...others] = all;
-  if (others.length === 0) return tieToPipeline(richest, versions);
+  if (others.length === 0)
+    return richest.round ? resolveRound(richest, all, versions) : tieToPipeline(richest, versions);
   const replayed = others.find(({ replay }) => replay);
   const merged: Decision = {
     ...(replayed ? addReplayedFilters(richest, replayed) : richest),
@@ -21,6 +23,7 @@ export function resolveAttempt(records: Decision[], versions: readonly PipelineV
     aliases: [...new Set(all.flatMap(({ id, aliases }) => [id, ...aliases]))].filter((id) => id !== richest.id).sort(),
     kept: all.some(({ kept }) => kept),
   };
+  if (richest.round) return resolveRound(merged, all, versions);
   const ordered = others.find(({ draft }) => draft?.listsAllSteps && draft.listsWeighersInOrder);
   const decision = tieToPipeline(
     merged,

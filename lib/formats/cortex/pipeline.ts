@@ -5,8 +5,8 @@ import { deriveId } from '../../decision/id';
 import { checkSize, InvalidRecord } from '../../decision/InvalidRecord';
 import type { StepKind } from '../../decision/model';
 import { caseless, nameSchema, parseRecord } from '../../decision/parseRecord';
-import { timeSchema } from '../../decision/time';
 import type { KubeObject } from '../../kube/resource';
+import { datedFields, findSince } from '../findSince';
 import type { Format, ReadingContext } from '../Format';
 import { hintSchema, inBothGroups, referenceSchema } from './common';
 
@@ -32,14 +32,10 @@ const stepsSchema = z
 const resourceSchema = caseless({
   metadata: caseless({
     name: nameSchema,
-    creationTimestamp: timeSchema.nullish(),
-    generation: z.number().nullish(),
-    managedFields: z.array(z.object({ time: timeSchema.nullish(), fieldsV1: hostMapSchema.nullish() })).nullish(),
+    ...datedFields,
   }),
   spec: caseless({ description: prose, filters: stepsSchema, weighers: stepsSchema, steps: stepsSchema }),
 });
-
-type Resource = z.output<typeof resourceSchema>;
 
 function toStep(step: NonNullable<z.output<typeof stepsSchema>>[number], listedAs: StepKind): ConfiguredStep {
   const name = step.name ?? step.impl ?? step.ref?.name ?? null;
@@ -59,13 +55,6 @@ function toStep(step: NonNullable<z.output<typeof stepsSchema>>[number], listedA
     })),
     multiplier: kind === 'filter' ? null : (step.multiplier ?? 1),
   };
-}
-
-/** An edited Pipeline is dated by its managed fields, which `kubectl get` hides unless asked. */
-function findSince({ creationTimestamp, generation, managedFields }: Resource['metadata']): string | null {
-  if ((generation ?? 1) <= 1) return creationTimestamp ?? null;
-  const edits = managedFields?.flatMap(({ time, fieldsV1 }) => (time && fieldsV1?.['f:spec'] ? time : []));
-  return edits?.sort().at(-1) ?? null;
 }
 
 function read(resource: KubeObject, context: ReadingContext): [] {

@@ -9,7 +9,7 @@ import { Cluster } from '../../replay/Cluster';
 import type { Profile } from '../../replay/profile';
 import { latestFirst, podsWithin, rewind } from '../../replay/rewind';
 import { InputError } from '../documents/InputError';
-import { STATE_KINDS, stateKindOf, type StateKind } from './kinds';
+import { FEATURE_KINDS, NUMA_KINDS, STATE_KINDS, stateKindOf, type StateKind } from './kinds';
 import { CONFIGURATION, readConfiguration } from './readConfiguration';
 import { hasSimulatorResults, readSimulatorResults } from './simulator';
 
@@ -24,7 +24,7 @@ export function nameOf({ metadata }: KubeObject, { namespaced }: StateKind): str
 /** Leaves out an object that cannot be read, and has every replay say so. */
 export function noteFlaw({ flaws }: Cluster, type: StateKind, object: KubeObject): void {
   const about = `${type.kind} ${nameOf(object, type)}`;
-  if (flaws.size < MOST_FLAWS && type.kind !== 'Event')
+  if (flaws.size < MOST_FLAWS && type.kind !== 'Event' && type.kind !== 'SchedulerStatus')
     flaws.set(about, `${about} could not be read, and is left out of the replay.`);
 }
 
@@ -36,6 +36,15 @@ export class Dump {
 
   get holdsPods(): boolean {
     return this.cluster.all('Pod').size > 0;
+  }
+
+  /** How many objects it has of Node Feature Discovery and of NUMA-aware scheduling. */
+  get nodeObjects(): number {
+    const kinds = [...FEATURE_KINDS, ...NUMA_KINDS].map(({ kind }) => kind);
+    return [...kinds, 'ConfigMap' as const, 'SchedulerStatus' as const].reduce(
+      (sum, kind) => sum + this.cluster.all(kind).size,
+      0,
+    );
   }
 
   /** Null if it is not a kind that a replay reads. Otherwise, the decisions that the object gives by itself. */
@@ -70,10 +79,12 @@ export class Dump {
 
   /** What was read to no end, for want of a Pod. */
   unused(): { kind: string; count: number }[] {
-    const counts = STATE_KINDS.map(({ kind }): { kind: string; count: number } => ({
-      kind,
-      count: this.cluster.all(kind).size,
-    }));
+    const counts = [...STATE_KINDS.map(({ kind }) => kind), 'ConfigMap' as const, 'SchedulerStatus' as const].map(
+      (kind): { kind: string; count: number } => ({
+        kind,
+        count: this.cluster.all(kind).size,
+      }),
+    );
     counts.push({ kind: CONFIGURATION.kind, count: Math.min(this.profiles.size, 1) });
     return this.holdsPods ? [] : counts.filter(({ count }) => count > 0);
   }

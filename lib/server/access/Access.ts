@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Status } from '../../api/responses';
 import { listScopes } from '../../archive/statistics';
 import type { Db } from '../../archive/tables';
-import type { Visibility } from '../../decision/visibility';
+import { INTENT_SCOPE, type Visibility } from '../../decision/visibility';
 import { HttpProblem } from '../http/problem';
 import { Recent } from '../Recent';
 import type { Reviewer } from './Reviewer';
@@ -68,9 +68,16 @@ export class Access {
     const home = isRights(verdicts[0]) ? verdicts[0] : null;
     return {
       user: known.user,
-      visibility: granted.map(({ cluster, clusterWide, namespaces }) => ({ cluster, clusterWide, namespaces })),
+      visibility: granted.map(({ cluster, clusterWide, namespaces, nodes, intents }) => ({
+        cluster,
+        clusterWide,
+        namespaces,
+        nodes,
+        intents,
+      })),
       seesEverything: scopes.every(({ cluster, scope }) => {
         const grant = granted.find((each) => each.cluster === cluster);
+        if (scope.startsWith(INTENT_SCOPE)) return grant?.intents?.includes(scope.slice(INTENT_SCOPE.length));
         return scope === '' ? grant?.clusterWide : grant?.namespaces === 'all';
       }),
       mayKeepIn: granted.filter(({ mayKeep }) => mayKeep).map(({ cluster }) => cluster),

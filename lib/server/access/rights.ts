@@ -1,6 +1,7 @@
 import { inChunks } from '../../archive/write';
-import type { Grant } from '../../decision/visibility';
+import { INTENT_SCOPE, type Grant } from '../../decision/visibility';
 import { FORMATS } from '../../formats';
+import { INTENT } from '../../formats/ido/settings';
 import type { Question, Reviewer } from './Reviewer';
 
 export interface Rights extends Omit<Grant, 'cluster'> {
@@ -21,25 +22,43 @@ function may(verb: string, group: string, resource: string, namespace?: string):
 }
 
 /** What the first token that the cluster knows may do there, or null if it knows none. */
-export async function reviewRights(reviewer: Reviewer, tokens: string[], namespaces: string[]): Promise<Rights | null> {
+export async function reviewRights(reviewer: Reviewer, tokens: string[], scopes: string[]): Promise<Rights | null> {
   const user = (await Promise.all(tokens.map((token) => reviewer.identify(token)))).find(Boolean);
   if (!user) return null;
   const ask = (questions: Question[]): Promise<boolean[]> =>
     Promise.all(questions.map((question) => reviewer.allows(user, question)));
 
-  const [allPods, mayImport, mayRemoveImports, mayKeep, mayReadMetrics, ...kinds] = await ask([
+  const [allPods, allIntents, nodes, mayImport, mayRemoveImports, mayKeep, mayReadMetrics, ...kinds] = await ask([
     may('list', '', 'pods'),
+    may('list', INTENT.group, INTENT.plural),
+    may('list', '', 'nodes'),
     may('create', OWN_GROUP, 'imports'),
     may('delete', OWN_GROUP, 'imports'),
     may('create', OWN_GROUP, 'keeps'),
     { nonResourceAttributes: { verb: 'get', path: '/metrics' } },
     ...DECISION_KINDS.map(({ group, plural }) => may('list', group, plural)),
   ]);
-  const granted: string[] = [];
-  for (const chunk of inChunks(allPods ? [] : namespaces, REVIEWS_AT_ONCE)) {
-    const answers = await ask(chunk.map((namespace) => may('list', '', 'pods', namespace)));
-    granted.push(...chunk.filter((_, position) => answers[position]));
-  }
-  const seen = { clusterWide: kinds.includes(true), namespaces: allPods ? ('all' as const) : granted };
+  const among = async (namespaces: string[], group: string, resource: string): Promise<string[]> => {
+    const granted: string[] = [];
+    for (const chunk of inChunks(namespaces, REVIEWS_AT_ONCE)) {
+      const answers = await ask(chunk.map((namespace) => may('list', group, resource, namespace)));
+      granted.push(...chunk.filter((_, position) => answers[position]));
+    }
+    return granted;
+  };
+  const isOfIntents = (scope: string): boolean => scope.startsWith(INTENT_SCOPE);
+  const ofIntents = scopes.filter(isOfIntents).map((scope) => scope.slice(INTENT_SCOPE.length));
+  const seen = {
+    nodes,
+    clusterWide: kinds.includes(true),
+    namespaces: allPods
+      ? ('all' as const)
+      : await among(
+          scopes.filter((scope) => !isOfIntents(scope)),
+          '',
+          'pods',
+        ),
+    intents: allIntents ? ofIntents : await among(ofIntents, INTENT.group, INTENT.plural),
+  };
   return { user: user.username, ...seen, mayImport, mayRemoveImports, mayKeep, mayReadMetrics };
 }

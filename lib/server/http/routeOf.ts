@@ -6,6 +6,8 @@ const PAGES = [
   '/compare',
   '/failures',
   '/pipelines',
+  '/rules',
+  '/validation',
   '/sources',
   '/sign-in',
   '/session',

@@ -15,7 +15,7 @@ export class ImportSet {
   /** Null for a file that has nothing to report but its part in the Pods. */
   async add(input: Input, onProgress: (progress: ImportProgress) => void): Promise<ImportResult | null> {
     const result = await importInput(this.db, input, onProgress, (dump) => {
-      if (dump.holdsPods || dump.unused().length > 0) this.contributors.push(input);
+      if (dump.holdsPods || dump.nodeObjects > 0 || dump.unused().length > 0) this.contributors.push(input);
       this.dump.absorb(dump);
     });
     const isSilent = result.importId === null && result.warningCount + result.skipped.length === 0;
@@ -28,10 +28,10 @@ export class ImportSet {
     const digest = createHash('sha256')
       .update(this.contributors.map((input) => input.digest()).join())
       .digest('base64url');
-    const name = `Pods of ${this.contributors
+    const name = `${this.dump.holdsPods ? 'Pods' : 'Nodes'} of ${this.contributors
       .map((input) => input.name)
       .join(', ')
       .slice(0, 300)}`;
-    return importDump(this.db, this.dump, name, digest, onProgress);
+    return importDump(this.db, this.dump, { name, digest, numa: this.contributors[0].numa }, onProgress);
   }
 }

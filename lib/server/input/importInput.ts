@@ -6,6 +6,8 @@ import type { Db } from '../../archive/tables';
 import type { Decision } from '../../decision/model';
 import type { Dump } from '../../formats/kube/Dump';
 import { Reader } from '../../formats/Reader';
+import { Snapshot } from '../nodes/Snapshot';
+import type { NumaChoice } from '../worker/protocol';
 import type { Input } from './openInput';
 import { readInput } from './readInput';
 import { Spool } from './Spool';
@@ -15,6 +17,7 @@ type OnProgress = (progress: ImportProgress) => void;
 /** One import in the making. Decisions wait in the spool until all of the input is known to parse. */
 class PendingImport {
   private readonly spool = new Spool();
+  private nodeObjects = 0;
   private writer: ImportWriter | undefined;
 
   constructor(
@@ -22,6 +25,7 @@ class PendingImport {
     private readonly name: string,
     private readonly reader: Reader,
     private readonly onProgress: OnProgress,
+    private readonly numa: NumaChoice | undefined,
   ) {}
 
   async read(input: Input): Promise<void> {
@@ -39,6 +43,10 @@ class PendingImport {
   }
 
   async replay(demo?: boolean): Promise<void> {
+    const { dump } = this.reader;
+    this.nodeObjects = dump.nodeObjects;
+    if (this.nodeObjects > 0 && !dump.holdsPods) return;
+    for (const name of this.numa?.schedulers ?? []) dump.cluster.numaSchedulers.add(name);
     for (const decision of this.reader.explainPods()) {
       this.hold([decision], demo, null);
       await nextTurn();
@@ -46,19 +54,26 @@ class PendingImport {
   }
 
   async store(digest: string): Promise<ImportResult> {
-    const { db, name, reader, spool } = this;
+    const { db, name, reader, spool, nodeObjects } = this;
     const notes = reader.notes();
     const rejected = reader.takeRejected();
-    const pipelines = reader.pipelines.length;
+    const settings = reader.pipelines.filter(({ setting }) => setting).length;
+    const pipelines = reader.pipelines.length - settings;
     const nothing = { importId: null, decisions: 0, records: 0, added: 0, replaced: 0, unchanged: 0 };
-    if (!this.writer && spool.length + pipelines === 0) return { name, ...nothing, pipelines, rejected, ...notes };
+    if (!this.writer && spool.length + pipelines + settings + nodeObjects === 0)
+      return { name, ...nothing, pipelines, settings, nodeObjects, rejected, ...notes };
 
     const writer = this.writer ?? (await ImportWriter.begin(db, name, digest, Date.now()));
     await writer.addPipelines(reader.pipelines);
     await writer.add(spool, Date.now(), (decisions) =>
       this.onProgress({ name, phase: 'storing', decisions, fraction: decisions / spool.length }),
     );
-    return { name, pipelines, rejected, ...(await writer.finish(notes)), ...notes };
+    if (nodeObjects > 0)
+      await new Snapshot(reader.dump.cluster, this.numa?.selector ?? null, {
+        cluster: '',
+        importId: writer.importId,
+      }).store(db);
+    return { name, pipelines, settings, nodeObjects, rejected, ...(await writer.finish(notes)), ...notes };
   }
 
   close(): void {
@@ -82,7 +97,7 @@ export async function importInput(
   handOver?: (dump: Dump) => void,
 ): Promise<ImportResult> {
   const reader = new Reader();
-  const pending = new PendingImport(db, input.name, reader, onProgress);
+  const pending = new PendingImport(db, input.name, reader, onProgress, input.numa);
   try {
     await pending.read(input);
     if (handOver) handOver(reader.dump);
@@ -96,11 +111,10 @@ export async function importInput(
 export async function importDump(
   db: Db,
   dump: Dump,
-  name: string,
-  digest: string,
+  { name, digest, numa }: Pick<Input, 'name' | 'numa'> & { digest: string },
   onProgress: OnProgress,
 ): Promise<ImportResult> {
-  const pending = new PendingImport(db, name, new Reader(dump), onProgress);
+  const pending = new PendingImport(db, name, new Reader(dump), onProgress, numa);
   try {
     await pending.replay();
     return await pending.store(digest);

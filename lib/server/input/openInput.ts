@@ -4,11 +4,13 @@ import { pipeline, Readable } from 'node:stream';
 import { DecodeStream } from 'encoding-sniffer';
 import { InputError } from '../../formats/documents/InputError';
 import type { TextSource } from '../../formats/documents/readDocuments';
+import type { NumaChoice } from '../worker/protocol';
 
 export interface Input extends TextSource {
   name: string;
   /** Its decisions are labelled as demo data, and stay so in exports. */
   demo?: boolean;
+  numa?: NumaChoice;
   /** How much has been read, from 0 to 1, where the size is known. */
   progress(): number | null;
   /** Of the bytes read so far. */

@@ -1,8 +1,10 @@
 import { clusterQuerySchema } from '../../api/filterQuery';
 import { decisionPath, withQuery } from '../../api/paths';
 import type { History } from '../../api/responses';
-import { listDecisions } from '../../archive/list';
+import { listDecisions, streamDecisions } from '../../archive/list';
 import { findLatest, resolveId } from '../../archive/lookUp';
+import type { Db } from '../../archive/tables';
+import type { Filter } from '../../decision/filter';
 import { traceHostChain } from '../../explain/traceHostChain';
 import { HttpProblem } from '../http/problem';
 import { readQuery, type Call } from './route';
@@ -18,7 +20,30 @@ export async function getHistory({ db, params, request }: Call<{ kind: string; i
   const attempts = items.reverse();
   // A placement that was only computed moved nothing.
   const chain = traceHostChain(attempts.filter(({ outcome }) => outcome === 'placed'));
-  return { subject, attempts, truncated: nextCursor !== null, chain };
+  return {
+    subject,
+    attempts,
+    truncated: nextCursor !== null,
+    chain,
+    ...(subject.kind === 'intent' && { rounds: await listRounds(db, filter) }),
+  };
+}
+
+async function listRounds(db: Db, filter: Filter): Promise<History['rounds']> {
+  const rounds: NonNullable<History['rounds']> = [];
+  for await (const { id, requestedAt, round } of streamDecisions(db, filter)) {
+    if (round)
+      rounds.push({
+        id,
+        requestedAt,
+        objectives: round.objectives,
+        plan: round.plan,
+        pods: round.pods,
+        cpu: round.cpu,
+      });
+    if (rounds.length === LONGEST_HISTORY) break;
+  }
+  return rounds.reverse();
 }
 
 export async function go({ db, params, request }: Call<{ text?: string[] }>): Promise<Response> {

@@ -104,6 +104,7 @@ export class Sources {
           (each) => each.state === 'missing' || each.role === 'pods' || each.role === 'context',
         );
         if (fault.state !== 'missing' && isNews) reporter.notify(`${fault.message} ${fault.fix}`);
+        if (role === 'context' && fault.state === 'missing') return;
         if (allMissing && !this.saidAllMissing)
           reporter.notify(
             `none of Cortex's CRDs is installed. ${this.statuses.some((each) => each.role === 'pods') ? 'Only Pods are explained.' : fault.fix}`,

@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import type { ImportProgress, ImportResult } from '../../api/responses';
 import { removeImport } from '../../archive/imports';
+import { FEED } from '../../archive/ImportWriter';
 import { closeForWriting, openForWriting } from '../../archive/open';
 import { setKept } from '../../archive/retention';
 import { retie } from '../../archive/storePipelines';
@@ -67,7 +68,7 @@ export function createCommands(settings: WorkerSettings, reporter: Reporter): Co
           const input = openFile(file, { hashed: true });
           // A piped log may never end, so the server does not wait for it.
           const onLog = (): void => void (input.size === undefined && resolve({ following: input.name }));
-          return { ...input, onLog };
+          return { ...input, onLog, numa: settings.numa };
         };
         const importing = runImport(inputName(file), (onProgress) =>
           together ? (files ??= new ImportSet(db)).add(open(), onProgress) : importInput(db, open(), onProgress),
@@ -78,7 +79,14 @@ export function createCommands(settings: WorkerSettings, reporter: Reporter): Co
     },
     finishFiles: () =>
       runImport('Pods', async (onProgress) => files?.finish(onProgress) ?? null).finally(() => (files = undefined)),
-    importBytes: (name, bytes) => runImport(name, (onProgress) => importInput(db, openBytes(name, bytes), onProgress)),
+    importBytes: (name, bytes, append) =>
+      runImport(name, (onProgress) =>
+        importInput(
+          db,
+          { ...openBytes(name, bytes), ...(append && { digest: () => FEED }), numa: settings.numa },
+          onProgress,
+        ),
+      ),
     importDemo() {
       const name = 'demo data';
       return runImport(name, (onProgress) =>

@@ -3,6 +3,7 @@ import type { Removal } from '../../archive/imports';
 import type { RetentionPolicy } from '../../archive/retention';
 import type { ClusterChoice } from '../../cluster/kubeconfig';
 import type { InputError } from '../../formats/documents/InputError';
+import type { Selector } from '../../kube/selectors';
 import type { Profiles } from '../../replay/profile';
 
 export interface LogChoice {
@@ -16,11 +17,19 @@ export interface PodChoice {
   profiles: Profiles;
 }
 
+/** For clusters and files alike. */
+export interface NumaChoice {
+  schedulers: string[];
+  /** The nodes to validate. Null leaves it to the operator. */
+  selector: Selector;
+}
+
 export interface WorkerSettings extends RetentionPolicy {
   database: string;
   clusters: ClusterChoice[];
   logs: LogChoice | null;
   pods: PodChoice | null;
+  numa: NumaChoice;
 }
 
 /** Errors lose their class between threads, so a refusal travels as a value. */
@@ -32,7 +41,7 @@ export interface Commands {
   /** The Pods of files that are imported `together` wait for `finishFiles`. */
   importFile(file: string, together: boolean): Promise<ImportReply | { following: string } | null>;
   finishFiles(): Promise<ImportReply | null>;
-  importBytes(name: string, bytes: Uint8Array): Promise<ImportReply>;
+  importBytes(name: string, bytes: Uint8Array, append: boolean): Promise<ImportReply>;
   importDemo(): Promise<ImportReply>;
   setKept(id: string, kept: boolean): Promise<boolean>;
   removeImport(id: number): Promise<Removal | null>;

@@ -22,7 +22,7 @@ const HOUSEKEEPING_MS = 10 * SECOND;
 /** Archives every readable kind of one cluster, and its scheduler's log if asked, until `signal` aborts. */
 export async function watchCluster(
   client: ApiClient,
-  { logs, pods }: Pick<WorkerSettings, 'logs' | 'pods'>,
+  { logs, pods, numa }: WorkerSettings,
   db: Db,
   reporter: Reporter,
   signal: AbortSignal,
@@ -44,17 +44,17 @@ export async function watchCluster(
 
   await Promise.all([
     keepHouse(),
-    ...FORMATS.flatMap(({ resources, isConfiguration }) =>
+    ...FORMATS.flatMap(({ resources, isConfiguration, isAddOn }) =>
       resources.map((type) =>
         watchResources(
           client,
           type,
-          sources.add(resourceName(type), isConfiguration ? 'configuration' : 'decisions'),
+          sources.add(resourceName(type), isAddOn ? 'context' : isConfiguration ? 'configuration' : 'decisions'),
           signal,
         ),
       ),
     ),
-    pods && watchPods(client, pods, db, sources, signal),
+    pods && watchPods(client, pods, numa, db, sources, signal),
     logs && watchLogs(client, logs, sources.add(`pods/log (${logs.selector})`), signal),
   ]);
 }

@@ -92,7 +92,7 @@ export async function followKind<K extends Kind>(
         // What was listed before a passing fault is still the best that is known.
         if (fault.state !== 'forbidden' && known.size > 0) return;
         cluster.unreadable.set(kind, fault.state);
-        if (fault.state === 'forbidden' || fault.state === 'failing') handler.settled?.();
+        if (['forbidden', 'failing', 'missing'].includes(fault.state)) handler.settled?.();
       },
     };
   };
@@ -100,7 +100,8 @@ export async function followKind<K extends Kind>(
   const everywhere = new AbortController();
   signal.addEventListener('abort', () => everywhere.abort());
   const wide = followerOf();
-  const canNarrow = type.namespaced && namespaces.length > 0;
+  // NFD's objects are in a namespace of its own.
+  const canNarrow = type.namespaced && !type.isAddOn && namespaces.length > 0;
   const onFault: Follower['onFault'] = (fault) =>
     fault.state === 'forbidden' && canNarrow ? everywhere.abort() : wide.onFault(fault);
   if (!signal.aborted) await follow(client, type, { ...wide, onFault }, everywhere.signal, listQueryOf(type));

@@ -2,11 +2,12 @@ import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Db } from '../../../archive/tables';
 import type { ApiClient } from '../../../cluster/ApiClient';
-import { SECOND } from '../../../decision/time';
+import { MINUTE, SECOND } from '../../../decision/time';
 import { PODS, STATE_KINDS } from '../../../formats/kube/kinds';
 import { resourceName } from '../../../kube/resource';
 import { Cluster } from '../../../replay/Cluster';
-import type { PodChoice } from '../protocol';
+import { Snapshot } from '../../nodes/Snapshot';
+import type { NumaChoice, PodChoice } from '../protocol';
 import type { Sources } from '../Sources';
 import { applyTo, followKind } from './followKind';
 import { LiveReplays } from './LiveReplays';
@@ -15,11 +16,13 @@ import { LiveReplays } from './LiveReplays';
 export async function watchPods(
   client: ApiClient,
   choice: PodChoice,
+  numa: NumaChoice,
   db: Db,
   sources: Sources,
   signal: AbortSignal,
 ): Promise<void> {
   const cluster = new Cluster('live');
+  for (const name of numa.schedulers) cluster.numaSchedulers.add(name);
   const context = { client, cluster, namespaces: choice.namespaces, signal };
   const source = sources.add(resourceName(PODS), 'pods');
   const replays = new LiveReplays(cluster, choice, db, source);
@@ -50,10 +53,23 @@ export async function watchPods(
 
   // A Pod that was replayed before the Nodes were in would be explained wrongly for good.
   const ready = Promise.race([Promise.all(settling), once(signal, 'abort')]);
+  let podsSettled = false;
+  async function keepSnapshot(): Promise<void> {
+    const snapshot = new Snapshot(cluster, numa.selector, { cluster: client.name, importId: 0 });
+    await ready;
+    for (let pause = 0; await sleep(SECOND + pause, true, { signal }).catch(() => false);) {
+      const started = Date.now();
+      if (podsSettled) await snapshot.store(db).catch(() => {});
+      // On a large cluster it takes a while, and replays come first.
+      pause = Math.min((Date.now() - started) * 20, MINUTE);
+    }
+  }
+
   const pods = followKind(context, PODS, source, {
+    settled: () => (podsSettled = true),
     inTurn: (work) => ready.then(() => (signal.aborted ? undefined : inTurn(work))),
     apply: (updates, listing) => replays.apply(updates, listing),
     listed: () => replays.catchUp(),
   });
-  await Promise.all([...others, pods, keepTidy()]);
+  await Promise.all([...others, pods, keepTidy(), keepSnapshot()]);
 }

@@ -1,0 +1,53 @@
+import Link from 'next/link';
+import { useMemo, type ReactNode } from 'react';
+import { decisionPath } from '@/lib/api/paths';
+import { findSwings } from '@/lib/explain/planner/findSwings';
+import { judge } from '@/lib/explain/planner/objectives';
+import { counted, formatCount } from '@/lib/explain/words';
+import { Card } from '../ui/Card';
+import { Notice } from '../ui/Notice';
+import { Time } from '../ui/Time';
+import { RoundChart, type PastRounds } from './RoundChart';
+
+const SWINGS_SHOWN = 3;
+
+export function IntentHistory({ rounds }: { rounds: PastRounds }): ReactNode {
+  const swings = useMemo(() => findSwings(rounds), [rounds]);
+  const keys = [...new Set(rounds.flatMap(({ objectives }) => objectives.map(({ key }) => key)))];
+  const planned = rounds.filter(({ plan }) => plan?.length).length;
+  const violated = rounds.filter(({ objectives }) => objectives.some((each) => judge(each) === 'violated')).length;
+  return (
+    <>
+      <p className="text-lg">
+        {counted(rounds.length, 'round')}; {formatCount(violated)} with a violated objective, and {formatCount(planned)}{' '}
+        with a plan.
+      </p>
+      {swings.slice(-SWINGS_SHOWN).map(({ what, reversals, ids }) => (
+        <Notice key={what + ids[0]} tone="warn">
+          <strong className="font-semibold">Scaling swings back and forth.</strong> Plans for {what} changed direction{' '}
+          {reversals} times in {counted(ids.length, 'move')}, from{' '}
+          <Link className="link" prefetch={false} href={decisionPath(ids[0])}>
+            <Time time={rounds.find(({ id }) => id === ids[0])!.requestedAt} />
+          </Link>
+          .
+        </Notice>
+      ))}
+      <Card
+        title="Objectives over time"
+        hint="The dashed line is the target, ◆ a round with a plan, and a gap a failed measurement. Click a round to open it."
+      >
+        <div className="flex flex-col gap-3">
+          {keys.map((key) => (
+            <RoundChart
+              key={key}
+              title={key}
+              rounds={rounds}
+              pick={({ objectives }) => objectives.find((each) => each.key === key)}
+            />
+          ))}
+          <RoundChart low title="Pods" rounds={rounds} pick={({ pods }) => ({ value: pods })} />
+        </div>
+      </Card>
+    </>
+  );
+}

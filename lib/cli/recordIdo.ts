@@ -1,0 +1,82 @@
+import { once } from 'node:events';
+import { accessSync } from 'node:fs';
+import { hostname } from 'node:os';
+import { Worker } from 'node:worker_threads';
+import { startProxy, type Copy } from '../server/recorder/proxy';
+import type { Release } from '../server/recorder/releases';
+import type { Dropped, RecorderSettings, ToRecorder } from '../server/recorder/worker';
+import { UsageError } from './errors';
+import { inform, warn } from './terminal';
+
+interface RecordFlags {
+  listen: string;
+  actuator: string;
+  to: URL;
+  release: Release;
+  tokenFile?: string;
+}
+
+const MOST_BACKLOG_BYTES = 32 * 2 ** 20;
+/** What a waiting copy costs beside its bytes. */
+const OVERHEAD_BYTES = 1000;
+const WARN_EVERY_MS = 10_000;
+
+export async function recordIdo({ listen, actuator, to, release, tokenFile }: RecordFlags): Promise<void> {
+  if (listen === actuator)
+    throw new UsageError('--listen and --actuator must differ, or each call would come back here.');
+  if (tokenFile !== undefined) accessSync(tokenFile);
+  const dropped = { calls: 0, recordings: 0 };
+  const describeDrops = (): string =>
+    `dropped ${dropped.recordings} recordings and the copies of ${dropped.calls} calls`;
+  let warnedAt = 0;
+  const count = ({ what, count: more, why }: Dropped): void => {
+    dropped[what] += more;
+    if (Date.now() - warnedAt < WARN_EVERY_MS) return;
+    warnedAt = Date.now();
+    warn(`So far ${describeDrops()}, the last because ${why}. Planning is not affected.`);
+  };
+
+  const backlog = new Int32Array(new SharedArrayBuffer(4));
+  let decoder: Worker | undefined;
+  let hasGap = false;
+  const tell = (message: ToRecorder, transfer: ArrayBuffer[] = []): void => decoder?.postMessage(message, transfer);
+  const onCopy = ({ request, response, ...copy }: Copy): void => {
+    const size = request.length + (response?.length ?? 0) + OVERHEAD_BYTES;
+    const isDropped = !decoder || Atomics.load(backlog, 0) + size > MOST_BACKLOG_BYTES;
+    if (isDropped && !hasGap) tell('gap');
+    hasGap = isDropped;
+    if (isDropped) return count({ what: 'calls', count: 1, why: 'decoding has fallen behind' });
+    Atomics.add(backlog, 0, size);
+    // A message is a view of a larger buffer, all of which would be cloned.
+    const [own, answer] = [new Uint8Array(request), new Uint8Array(response ?? [])];
+    tell({ ...copy, request: own, response: answer, size }, [own.buffer, answer.buffer]);
+  };
+  const proxy = await startProxy(listen, actuator, onCopy).catch((error: Error) => {
+    throw new Error(`Cannot listen on ${listen}: ${error.message}`);
+  });
+
+  const url = new URL(to);
+  if (!url.pathname.endsWith('/api/v1/import')) url.pathname = `${url.pathname.replace(/\/$/, '')}/api/v1/import`;
+  url.search = new URLSearchParams({ name: 'planner recordings', append: 'true' }).toString();
+  const workerData: RecorderSettings = {
+    recorder: `${hostname()}:${proxy.port}`,
+    release,
+    url: url.href,
+    tokenFile,
+    backlog,
+  };
+  const worker = (decoder = new Worker(new URL('./recorderWorker.js', import.meta.url), { workerData }));
+  const exited = new Promise((resolve) => worker.on('exit', resolve)).then(() => (decoder = undefined));
+  worker
+    .on('message', count)
+    .on('error', ({ message }) => warn(`Recording has stopped, and calls are still passed on: ${message}`));
+  inform(
+    `Passing calls on ${listen.replace(/\d+$/, String(proxy.port))} to ${actuator}, and recording them to ${to.origin}.`,
+  );
+
+  await Promise.race(['SIGINT', 'SIGTERM'].map((signal) => once(process, signal)));
+  await proxy.close();
+  tell('stop');
+  await exited;
+  inform(`Stopped, having ${describeDrops()}.`);
+}

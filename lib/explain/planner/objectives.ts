@@ -1,0 +1,42 @@
+import type { Outcome } from '../../decision/model';
+import { FAILED_MEASUREMENT, type Action, type Objective, type Round } from '../../decision/round';
+
+export type Judgement = 'met' | 'violated' | 'not measured';
+
+/** The planner itself takes -1 for a value, which passes any minimised target. Here it is no measurement. */
+export function judge({ value, target, minimize }: Pick<Objective, 'value' | 'target' | 'minimize'>): Judgement {
+  if (value === null || target === null || value === FAILED_MEASUREMENT) return 'not measured';
+  return (minimize ? value <= target : value >= target) ? 'met' : 'violated';
+}
+
+export function outcomeOfRound({ plan, objectives }: Round): Outcome {
+  if (plan?.length) return 'planned';
+  const judgements = objectives.map(judge);
+  if (plan === null || objectives.length === 0 || judgements.includes('not measured')) return 'unknown';
+  return judgements.includes('violated') ? 'no-plan' : 'no-change';
+}
+
+/** Short, unless that would make it look equal to `rival`. */
+export function formatValue(value: number, rival: number | null = null): string {
+  const short = (number: number): number => (Number.isInteger(number) ? number : Number(number.toPrecision(7)));
+  return String(rival !== null && short(value) === short(rival) ? value : short(value));
+}
+
+export function describeTarget({ target, minimize }: Objective): string {
+  return target === null ? 'no target' : `${minimize ? 'at most' : 'at least'} ${formatValue(target)}`;
+}
+
+export function describeObjective(objective: Objective): string {
+  const { key, value, target, minimize } = objective;
+  if (value === null) return `${key} has no measurement`;
+  if (value === FAILED_MEASUREMENT) return `the measurement of ${key} failed (-1)`;
+  if (target === null) return `${key} is ${formatValue(value)}, with no target`;
+  const relation = judge(objective) === 'met' ? 'against' : minimize ? 'above' : 'below';
+  return `${key} is ${formatValue(value, target)}, ${relation} its target of ${relation === 'against' ? describeTarget(objective) : formatValue(target, value)}`;
+}
+
+export function describeAction({ name, properties }: Action): string {
+  return properties.length === 0
+    ? name
+    : `${name} (${properties.map((each) => `${each.name} ${each.value}`).join(', ')})`;
+}

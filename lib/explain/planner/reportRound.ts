@@ -1,0 +1,69 @@
+import type { Round } from '../../decision/round';
+import type { Report } from '../report';
+import { counted } from '../words';
+import { describeTarget, formatValue, judge } from './objectives';
+import { rankCandidates, RANKING_CAVEAT } from './rankCandidates';
+
+const CANDIDATE_ROWS = 10;
+export const PLAN_CAVEAT = 'A plan is an intention. Whether an actuator applied it is not recorded.';
+
+export function showValue(value: number | null): string {
+  return value === null ? 'none' : formatValue(value);
+}
+
+export function factsOfRound({ workload, pods, priority, active }: Round): string[] {
+  return [
+    workload,
+    pods !== null && counted(pods, 'Pod'),
+    priority !== null && `priority ${priority}`,
+    active === false && 'inactive',
+  ].filter((fact) => typeof fact === 'string');
+}
+
+export function describeGaps({ recordings }: Round): string[] {
+  const omitted = recordings.reduce((sum, recording) => sum + recording.omitted, 0);
+  return [
+    ...(omitted > 0 ? [`${counted(omitted, 'more candidate was', 'more candidates were')} not kept.`] : []),
+    ...(recordings.some(({ hasGaps }) => hasGaps)
+      ? ['The recorder dropped calls during this round, so candidates may be missing.']
+      : []),
+  ];
+}
+
+export function reportRound(round: Round): Pick<Report, 'tables' | 'notes'> {
+  const ranked = rankCandidates(round);
+  const objectives = {
+    columns: [
+      { title: 'Objective' },
+      { title: 'Measured', numeric: true as const },
+      { title: 'Target' },
+      { title: 'State' },
+    ],
+    rows: round.objectives.map((each) => [each.key, showValue(each.value), describeTarget(each), judge(each)]),
+  };
+  const candidates = {
+    columns: [
+      { title: 'Rank' },
+      { title: 'Candidate' },
+      ...['Cost', ...round.objectives.map(({ key }) => key)].map((title) => ({ title, numeric: true as const })),
+      { title: 'Notes' },
+    ],
+    rows: ranked
+      .slice(0, CANDIDATE_ROWS)
+      .map(({ rank, label, cost, outlook, isChosen, reachesGoal }) => [
+        String(rank ?? 'later'),
+        label,
+        showValue(cost),
+        ...outlook.map(({ value }) => showValue(value)),
+        isChosen ? 'planned' : reachesGoal ? '' : 'misses a target',
+      ]),
+  };
+  return {
+    tables: [objectives, candidates].filter(({ rows }) => rows.length > 0),
+    notes: [
+      ...(round.plan?.length ? [PLAN_CAVEAT] : []),
+      ...(ranked.length > 0 ? [RANKING_CAVEAT] : []),
+      ...describeGaps(round),
+    ],
+  };
+}
