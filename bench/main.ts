@@ -13,6 +13,7 @@ import type { Benchmark } from './measure';
 import { memory } from './memory';
 import { millionPostgres, millionSqlite } from './million';
 import { podBurst } from './podBurst';
+import { recorder } from './recorder';
 import { replay } from './replay';
 import { whatIf } from './whatIf';
 
@@ -29,6 +30,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   replay,
   podBurst,
   featureRules,
+  recorder,
   millionSqlite,
   millionPostgres,
 };

@@ -6,6 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import getPort from 'get-port';
 import { ApiClient, type ApiRequest } from '../../lib/cluster/ApiClient';
+import type { ResourceType } from '../../lib/kube/resource';
 import { findProgram } from '../../scripts/programs.js';
 import { stopProcess } from './whyhere';
 
@@ -158,20 +159,27 @@ export class ControlPlane {
   }
 
   /** The least CRD that stores any content under this name. */
-  async installCrd({ group, plural, kind }: { group: string; plural: string; kind: string }): Promise<void> {
+  async installCrd({
+    group,
+    version,
+    plural,
+    kind,
+    namespaced = group === 'ido.intel.com',
+  }: ResourceType & { namespaced?: boolean }): Promise<void> {
     const schema = { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } };
     await this.apply({
       apiVersion: 'apiextensions.k8s.io/v1',
       kind: 'CustomResourceDefinition',
-      metadata: { name: `${plural}.${group}` },
+      // A group under k8s.io needs the annotation.
+      metadata: { name: `${plural}.${group}`, annotations: { 'api-approved.kubernetes.io': 'unapproved, for a test' } },
       spec: {
         group,
-        scope: 'Cluster',
+        scope: namespaced ? 'Namespaced' : 'Cluster',
         names: { plural, kind },
-        versions: [{ name: 'v1alpha1', served: true, storage: true, schema, subresources: { status: {} } }],
+        versions: [{ name: version, served: true, storage: true, schema, subresources: { status: {} } }],
       },
     });
-    await this.awaitCrds();
+    await this.kubectl(['wait', '--for=condition=Established', `crd/${plural}.${group}`]);
   }
 
   /** Gives a user one rule, in a namespace or everywhere. */

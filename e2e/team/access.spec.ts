@@ -6,6 +6,7 @@ import { OPERATIONS } from '../../lib/api/openapi';
 import { SCHEDULING_DECISION } from '../../lib/formats/cortex/schedulingDecision';
 import { schedulingDecision } from '../../lib/testing/builders';
 import { node, pod } from '../../lib/testing/kube';
+import { devices, nodeFeature } from '../../lib/testing/nfd';
 import { ControlPlane } from '../support/ControlPlane';
 import { FLEET, placedOn } from '../support/fleet';
 import { archived, expect, kubeconfigOf, namespace, rowsOf, test, verdictOf } from '../support/test';
@@ -129,6 +130,21 @@ test('every way to the data needs a token, and shows only what Kubernetes lets i
     expect((await server.ask('/api/v1/imports/1', bob, { method: 'DELETE' })).status).toBe(403);
     await expect.poll(() => archived(server, bob)).toBe(10);
     expect(await archived(server, alice)).toBe(1);
+  });
+
+  await test.step('nodes and intents take the right to list them', async () => {
+    const round = { name: 'shop/speed', current_objectives: {}, desired_objectives: {}, plan: null };
+    const body = JSON.stringify([round, nodeFeature('n1', devices({ vendor: '8086' }))]);
+    await server.ask('/api/v1/import', admin, { method: 'POST', body });
+    const seen = async (token) => [
+      (await server.get('/decisions?kind=intent', token)).items.length,
+      (await server.get('/hosts/n1/features', token)).features.length,
+    ];
+    await expect.poll(() => seen(admin)).toEqual([1, 1]);
+    expect([await seen(alice), await seen(bob)]).toEqual([
+      [0, 0],
+      [0, 0],
+    ]);
   });
 
   await test.step('a shared link leads through sign-in to its decision', async () => {

@@ -5,6 +5,7 @@ import { resolve } from 'node:path';
 import { promisify } from 'node:util';
 import getPort from 'get-port';
 import { FORMATS } from '../../lib/formats';
+import { FEATURE_KINDS, NUMA_KINDS } from '../../lib/formats/kube/kinds';
 import { schedulingDecision } from '../../lib/testing/builders';
 import { failedPod, node, pod } from '../../lib/testing/kube';
 import { findProgram } from '../../scripts/programs.js';
@@ -29,7 +30,11 @@ test("the chart installs, and its service account's rights are enough and read-o
   const restricted = namespace('tools');
   restricted.metadata.labels = { 'pod-security.kubernetes.io/warn': 'restricted' };
   await cluster.apply(restricted, namespace('shop'), node('n1'));
-  for (const type of FORMATS.flatMap(({ resources }) => resources)) await cluster.installCrd(type);
+  await Promise.all(
+    [...FORMATS.flatMap(({ resources }) => resources), ...FEATURE_KINDS, ...NUMA_KINDS].map((type) =>
+      cluster.installCrd(type),
+    ),
+  );
 
   await helm('lint', '--strict', 'deploy/chart');
   await expect(install({ replicas: 2 })).rejects.toThrow(/needs PostgreSQL/);

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { accessSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { Worker } from 'node:worker_threads';
+import { counted } from '../explain/words';
 import { startProxy, type Copy } from '../server/recorder/proxy';
 import type { Release } from '../server/recorder/releases';
 import type { Dropped, RecorderSettings, ToRecorder } from '../server/recorder/worker';
@@ -27,7 +28,7 @@ export async function recordIdo({ listen, actuator, to, release, tokenFile }: Re
   if (tokenFile !== undefined) accessSync(tokenFile);
   const dropped = { calls: 0, recordings: 0 };
   const describeDrops = (): string =>
-    `dropped ${dropped.recordings} recordings and the copies of ${dropped.calls} calls`;
+    `dropped ${counted(dropped.recordings, 'recording')} and the copies of ${counted(dropped.calls, 'call')}`;
   let warnedAt = 0;
   const count = ({ what, count: more, why }: Dropped): void => {
     dropped[what] += more;

@@ -31,8 +31,9 @@ export function describeObjective(objective: Objective): string {
   if (value === null) return `${key} has no measurement`;
   if (value === FAILED_MEASUREMENT) return `the measurement of ${key} failed (-1)`;
   if (target === null) return `${key} is ${formatValue(value)}, with no target`;
-  const relation = judge(objective) === 'met' ? 'against' : minimize ? 'above' : 'below';
-  return `${key} is ${formatValue(value, target)}, ${relation} its target of ${relation === 'against' ? describeTarget(objective) : formatValue(target, value)}`;
+  const [measured, wanted] = [formatValue(value, target), formatValue(target, value)];
+  if (judge(objective) === 'met') return `${key} ${measured} ${minimize ? '≤' : '≥'} ${wanted}`;
+  return `${key} is ${measured}, ${minimize ? 'above' : 'below'} its target of ${wanted}`;
 }
 
 export function describeAction({ name, properties }: Action): string {

@@ -1,3 +1,4 @@
+import type { Duplex } from 'node:stream';
 import { promisify } from 'node:util';
 import {
   Client,
@@ -58,8 +59,8 @@ function forward(
     if (result.code === status.OK) call.end(result.metadata);
     else call.emit('error', result);
   });
-  call.pipe(upstream);
-  upstream.pipe(call, { end: false });
+  call.pipe(upstream as Duplex);
+  upstream.pipe(call as Duplex, { end: false });
 
   // Listeners run in the order of adding, so a message has been passed on before it is copied.
   const unanswered: Buffer[] = [];
