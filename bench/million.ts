@@ -149,7 +149,7 @@ async function measure(engine: string, locations: string[], diskBytes: () => Pro
       const [large, small] = await p95s(servers, samples, ask);
       note(work, ms(large), ms(small), `${(large / small).toFixed(2)}×`, `≤ ${limit} ms`, large <= limit);
     }
-    if (process.env.QUICK) return figures;
+
     const [large, small] = [
       await readDuringIngest(servers[0], samples[0]),
       await readDuringIngest(servers[1], samples[1]),

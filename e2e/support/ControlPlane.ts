@@ -161,7 +161,7 @@ export class ControlPlane {
   /** The least CRD that stores any content under this name. */
   async installCrd({
     group,
-    version,
+    version = 'v1alpha1',
     plural,
     kind,
     namespaced = group === 'ido.intel.com',
@@ -179,7 +179,7 @@ export class ControlPlane {
         versions: [{ name: version, served: true, storage: true, schema, subresources: { status: {} } }],
       },
     });
-    await this.kubectl(['wait', '--for=condition=Established', `crd/${plural}.${group}`]);
+    await this.awaitCrds();
   }
 
   /** Gives a user one rule, in a namespace or everywhere. */
@@ -205,8 +205,20 @@ export class ControlPlane {
     await post('compaction', { revision: (await post('range', { key: btoa('any') })).header.revision });
   }
 
+  /** `kubectl wait` fails on a CRD that has no conditions yet. */
   async awaitCrds(): Promise<void> {
-    await this.kubectl(['wait', '--for=condition=Established', 'crd', '--all']);
+    type Crd = { status: { conditions?: { type: string; status: string }[] | null } };
+    const isEstablished = ({ status }: Crd): boolean =>
+      !!status.conditions?.some((each) => each.type === 'Established' && each.status === 'True');
+    for (let tries = 0; tries < 300; tries++) {
+      const { items } = await this.call<{ items: Crd[] }>(
+        'GET',
+        '/apis/apiextensions.k8s.io/v1/customresourcedefinitions',
+      );
+      if (items.every(isEstablished)) return;
+      await sleep(100);
+    }
+    throw new Error('A CRD was not established.');
   }
 
   private launch(program: string, flags: Record<string, string | number | boolean>, log?: number): ChildProcess {

@@ -69,7 +69,7 @@ it('gives any round a true verdict, which survives an export', async () => {
     ],
   );
   const fields = fc.record({
-    current_objectives: values(fc.constantFrom(-1, 0, 1, 1.00000001, 2)),
+    current_objectives: values(fc.constantFrom(-1, 0, 1, 1.25, 2)),
     desired_objectives: values(fc.constantFrom(0, 1)),
     plan,
   });
@@ -146,4 +146,11 @@ it('flags scaling that turns twice without a long pause', () => {
   expect(swings([0, 500], [1, 900], [2, 400], [3, 900])).toEqual([{ what: 'CPU', reversals: 2, ids: ['1', '2', '3'] }]);
   expect(swings([0, 500], [1, 900], [2, 400], [3, 300])).toEqual([]);
   expect(swings([0, 500], [1, 900], [2, 400], [99, 900])).toEqual([]);
+});
+
+it('never rounds a violation away', async () => {
+  const [decision] = await resolved(
+    event({ current_objectives: { 'shop/p99': 1.00000001 }, desired_objectives: { 'shop/p99': 1 } }),
+  );
+  expect(explain(decision).verdict).toContain('shop/p99 is 1.00000001');
 });

@@ -1,4 +1,4 @@
-import type { Duplex } from 'node:stream';
+import type { Writable } from 'node:stream';
 import { promisify } from 'node:util';
 import {
   Client,
@@ -59,8 +59,9 @@ function forward(
     if (result.code === status.OK) call.end(result.metadata);
     else call.emit('error', result);
   });
-  call.pipe(upstream as Duplex);
-  upstream.pipe(call as Duplex, { end: false });
+  // grpc-js types its streams' `write` for messages alone.
+  call.pipe(upstream as unknown as Writable);
+  upstream.pipe(call as unknown as Writable, { end: false });
 
   // Listeners run in the order of adding, so a message has been passed on before it is copied.
   const unanswered: Buffer[] = [];
