@@ -22,9 +22,9 @@ export function PlacePicker({ place, places }: Pick<Rules, 'place' | 'places'>):
   const [, setPlace] = useQueryStates(parsers, { history: 'push' });
   const isWatched = useStatus(({ sources }) => sources.some(({ cluster }) => cluster === place?.cluster));
   const position = places.findIndex((each) => each.cluster === place?.cluster && each.import === place.import);
-  const titleOf = ({ cluster, title }: ShownPlace): string => `${cluster === null ? 'import' : 'cluster'} ${title}`;
+  const titleOf = ({ cluster, title }: ShownPlace): string => `${cluster === null ? 'import' : 'cluster'} “${title}”`;
   return (
-    <span className="flex min-w-0 flex-wrap items-center gap-2 text-muted">
+    <span className="flex min-w-0 flex-wrap items-center gap-x-1.5 gap-y-2 text-muted">
       {places.length > Number(place !== null) ? (
         <select
           aria-label="Cluster or import"

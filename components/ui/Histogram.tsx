@@ -55,6 +55,7 @@ export function Histogram({
   const { ticks, format } = ticksBetween(start, end);
   const timeAt = ({ activeTooltipIndex }: MouseHandlerDataParam): number | undefined =>
     buckets[Number(activeTooltipIndex ?? NaN)]?.from;
+  const series = SERIES.filter(({ key }) => key !== 'other' || buckets.some(({ other }) => other > 0));
   const dragged = drag && { from: Math.min(...drag), to: Math.max(...drag) + bucketMs };
   const extend = (time: number | undefined, anchor: number | undefined): void => {
     if (time !== undefined && anchor !== undefined) setDrag([anchor, time]);
@@ -105,15 +106,7 @@ export function Histogram({
           <ReferenceArea key={from} x1={from} x2={to} fill={`url(#${hatch})`} fillOpacity={1} />
         ))}
         <Tooltip {...TOOLTIP} labelFormatter={(middle) => `from ${formatTime(toIso(Number(middle) - bucketMs / 2))}`} />
-        {SERIES.map(({ key, ...series }) => (
-          <Bar
-            key={key}
-            dataKey={key}
-            stackId="all"
-            isAnimationActive={false}
-            hide={key === 'other' && !buckets.some(({ other }) => other > 0)}
-            {...series}
-          />
+        {series.map(({ key, ...look }) => (<Bar key={key} dataKey={key} stackId="all" isAnimationActive={false} {...look} />
         ))}
         {archiveBegins !== null && (
           <ReferenceLine x={archiveBegins} stroke="var(--color-muted)" strokeDasharray="3 3" />
@@ -121,7 +114,7 @@ export function Histogram({
         {dragged && <ReferenceArea x1={dragged.from} x2={dragged.to} fill="var(--color-accent)" fillOpacity={0.2} />}
       </BarChart>
       <figcaption className="flex h-6 items-center gap-3 overflow-hidden pl-10 text-xs whitespace-nowrap text-muted *:flex *:items-center *:gap-1">
-        {SERIES.slice(0, 2).map(({ name, fill }) => (
+        {series.map(({ name, fill }) => (
           <span key={name}>
             <i className="size-2 rounded-xs" style={{ background: fill }} />
             {name}

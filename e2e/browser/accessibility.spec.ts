@@ -18,6 +18,8 @@ for (const [colorScheme, width] of [
     const [pending, bound] = await Promise.all(
       ['shop/cache-4', 'shop/checkout-7'].map(async (pod) => (await server.get(`/decisions?subject=${pod}`)).items[0]),
     );
+    const [round] = (await server.get('/decisions?outcome=planned')).items;
+    const [rule] = (await server.get('/rules')).rules;
     const paths = [
       '/',
       '/?q=nothing-has-this&from=now-3h',
@@ -34,8 +36,7 @@ for (const [colorScheme, width] of [
       `/decisions/${bound.id}?weight=NodeResourcesFit=5`,
       `/compare?before=${bound.id}&after=${pending.id}`,
       '/pipelines/default-scheduler',
-      '/pipelines',
-      '/failures',
+      '/go/ml/allreduce-0', '/go/edge/packet-router-0', '/hosts/highmem-b1', `/rules?rule=${rule.id}`, '/validation', `/decisions/${round.id}`, `/subjects/intent/${round.subject.id}`, '/pipelines', '/failures',
       '/sources',
       '/decisions/unknown',
       '/no-such-page',

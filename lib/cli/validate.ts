@@ -13,7 +13,7 @@ import { print, printable } from './terminal';
 function describe({ selection, checks }: Validation): string[] {
   const lines = checks.flatMap(({ name, about, state, findings, unknown, notes }) => [
     '',
-    `${name}: ${state === 'failed' ? counted(findings.length, 'finding') : state}. ${about}?`,
+    `${name}: ${state === 'failed' ? counted(findings.length, 'finding') : state}. ${about}`,
     ...findings.flatMap(({ node, component, setting, expected, detected, fix }) => [
       `  ✕ ${node || 'cluster'}: ${`${component} ${setting}`.trim()}: expected ${expected}, found ${detected || 'none'}`,
       `    ${fix}`,

@@ -110,3 +110,15 @@ it("chooses nodes by the operator's groups, on OpenShift and on HyperShift", () 
     unknown: [{ nodes: ['n1'] }],
   });
 });
+
+it('advises one size for a container that both the node and its zones are too small for', () => {
+  const advice = (nodeCpu, zoneCpu) =>
+    replay(
+      pod('web-0', {}, { containers: [container(8, 0)] }),
+      node('n1', {}, { cpu: String(nodeCpu), memory: '64Gi' }),
+      topology('n1', 'container', zonesOf(zoneCpu)),
+      CONFIGURATION,
+    ).replay.fixes[0].changes;
+  expect(advice(5, 6)).toEqual(["lower the Pod's CPU request from 8 to 5"]);
+  expect(advice(7, 6)).toEqual(['lower the request and limit of container c0 to 6 CPU']);
+});

@@ -32,10 +32,10 @@ function onNodes(check: (evidence: Evidence, selection: Selection) => Verdict): 
 }
 
 const CHECKS: Record<Validator, [about: string, Check]> = {
-  k8scfg: ['The kubelet is set up for NUMA alignment', onNodes(k8scfg)],
-  nrt: ['Every node publishes its topology', nrt],
-  podst: ['Every Pod on the nodes is running', onNodes(podst)],
-  schedcache: ["The scheduler's view is in sync", schedcache],
+  k8scfg: ['Is the kubelet set up for NUMA alignment?', onNodes(k8scfg)],
+  nrt: ['Does every node publish its topology?', nrt],
+  podst: ['Is every Pod on the nodes running?', onNodes(podst)],
+  schedcache: ["Is the scheduler's view in sync?", schedcache],
 };
 
 const ORDER = ['node', 'area', 'component', 'setting'] as const;

@@ -47,6 +47,11 @@ function judgeWith(attempt: Attempt, position: number, changes: Change[]): Rejec
   }
 }
 
+function withoutWeakerCaps(changes: Change[]): Change[] {
+  const lowestFirst = changes.flatMap(({ cap }) => cap ?? []).sort((a, b) => a.amount - b.amount);
+  return changes.filter(({ cap }) => !cap || cap === lowestFirst.find(({ resource }) => resource === cap.resource));
+}
+
 function changesThatFit(attempt: Attempt, position: number, rejection: Rejection): string[] | null {
   const changes = new Map<string, Change>();
   let left: Rejection | null = rejection;
@@ -60,7 +65,7 @@ function changesThatFit(attempt: Attempt, position: number, rejection: Rejection
     }
     left = judgeWith(attempt, position, [...changes.values()]);
   }
-  return left ? null : [...changes.keys()];
+  return left ? null : withoutWeakerCaps([...changes.values()]).map(({ text }) => text);
 }
 
 /** For a Pod that every host rejects: the hosts with the least in the way, and changes that were seen to let it fit. */

@@ -27,6 +27,8 @@ export interface Change {
   pod?(pod: Pod): Pod;
   node?(node: Node): Node;
   without?: Pod[];
+  /** Where it sets the Pod's whole request for a resource. Of two such changes only the lower is advised. */
+  cap?: { resource: string; amount: number };
 }
 
 export interface Blocker extends BlockerDetail {

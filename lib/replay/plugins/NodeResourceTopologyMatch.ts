@@ -56,12 +56,15 @@ function lowering({ demand }: Pod, { container, needs, zones, lacking }: Misfit)
     Math.max(...cuts.map(({ needed, free }) => 1 - Number(free) / Number(needed || 1n)));
   const [cuts] = options.sort((a, b) => lossOf(a) - lossOf(b));
   if (name === null || lacking !== null || !cuts || lossOf(cuts) > 0.5 || demand.overhead.size > 0) return { cost: 2 };
-  const lowered = cuts.map(({ resource, free }): [string, bigint] => [resource, free]);
+  // Another short resource gets its change when the node is judged again.
+  const [{ resource, free }] = cuts;
+  const amount = toAmount(resource, free);
   const change: Change = {
-    text: `lower the request and limit of container ${name} to ${listOf(lowered.map(([resource, free]) => describeAmount(resource, toAmount(resource, free))))}`,
+    text: `lower the request and limit of container ${name} to ${describeAmount(resource, amount)}`,
+    cap: demand.containers.length === 1 ? { resource, amount } : undefined,
     pod(pod) {
       const containers = pod.demand.containers.map((each) =>
-        each.name === name ? { ...each, requests: new Map([...each.requests, ...lowered]) } : each,
+        each.name === name ? { ...each, requests: new Map(each.requests).set(resource, free) } : each,
       );
       return { ...pod, demand: { ...pod.demand, containers } };
     },

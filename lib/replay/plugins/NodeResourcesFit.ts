@@ -39,6 +39,7 @@ function lowering(resource: string, from: number, free: number): Change {
       : formatAmount(resource, whole);
   return {
     text: `lower the Pod's ${resourceLabel(resource)} request from ${formatAmount(resource, from)} to ${to}`,
+    cap: { resource, amount: whole },
     pod: (pod) => ({
       ...pod,
       demand: { ...pod.demand, requested: new Map(pod.demand.requested).set(resource, whole) },
