@@ -40,6 +40,8 @@ const PAGES: Record<string, Ask> = {
         { flavor, zone },
         { flavor: 'rare' },
         { outcome: 'error' },
+        { kind: 'vm' },
+        { kind: 'intent' },
       ]),
     ),
   'A list page, deep': ({ requestedAt, id }) =>

@@ -106,7 +106,8 @@ export function Histogram({
           <ReferenceArea key={from} x1={from} x2={to} fill={`url(#${hatch})`} fillOpacity={1} />
         ))}
         <Tooltip {...TOOLTIP} labelFormatter={(middle) => `from ${formatTime(toIso(Number(middle) - bucketMs / 2))}`} />
-        {series.map(({ key, ...look }) => (<Bar key={key} dataKey={key} stackId="all" isAnimationActive={false} {...look} />
+        {series.map(({ key, ...look }) => (
+          <Bar key={key} dataKey={key} stackId="all" isAnimationActive={false} {...look} />
         ))}
         {archiveBegins !== null && (
           <ReferenceLine x={archiveBegins} stroke="var(--color-muted)" strokeDasharray="3 3" />

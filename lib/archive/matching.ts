@@ -3,7 +3,7 @@ import type { Filter } from '../decision/filter';
 import { facetConditions } from './conditions';
 import { engineOf } from './context';
 import { findOffers } from './offers';
-import { groupShortcut, searchShortcut } from './shortcuts';
+import { groupShortcut, kindShortcut, searchShortcut } from './shortcuts';
 import type { Db, Tables } from './tables';
 
 /** Counts that no rollup can give stop at this many matches. */
@@ -37,7 +37,8 @@ export async function selectMatches(db: Db, filter: Filter, wanted?: number): Pr
   if (wanted !== undefined && subject === undefined) {
     const shortcut =
       (q && (await searchShortcut(db, q.toLowerCase(), wanted))) ||
-      (!filter.host?.length && (await groupShortcut(db, filter, wanted)));
+      (!filter.host?.length && (await groupShortcut(db, filter, wanted))) ||
+      (kind !== undefined && (await kindShortcut(db, kind, wanted)));
     if (shortcut) matches = matches.where(shortcut);
   }
   // Wrapped, because a query builder refuses to be awaited.

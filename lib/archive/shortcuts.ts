@@ -15,6 +15,9 @@ const SEARCHED_CHARACTERS = 12;
 const LOOKUP_COST = 4;
 /** Spelled as in the index `decisions_by_group`. */
 const GROUP_KEY = sql.raw(`(${GROUP_COLUMNS.join(' || ')})`);
+/** `decisions_by_kind` is on an expression, so that no query about one subject is lured to it. */
+const KIND_KEY = sql.raw(`(subject_kind || '')`);
+const COMMON_FROM = 5000;
 const ARCHIVED = sql`(select sum(total) from counts where tier = ${sql.lit(coarse(TIERS.groups).name)} and period = ${sql.lit(ALL_TIME)})`;
 
 async function isRare(db: Db, matches: RawBuilder<unknown>, wanted: number): Promise<boolean> {
@@ -46,4 +49,11 @@ export async function groupShortcut(db: Db, filter: Filter, wanted: number): Pro
   const members = sql`select seq from decisions where ${isAmong(GROUP_KEY, sql`select ${GROUP_KEY} ${groups}`)}
     and ${flavors ? sql`flavor in (${flavors})` : sql`1 = 1`}`;
   return isAmong(sql`seq`, members);
+}
+
+export async function kindShortcut(db: Db, kind: string, wanted: number): Promise<Expression<SqlBool> | null> {
+  const members = sql`select seq from decisions where ${KIND_KEY} = ${kind}`;
+  const estimate = sql`select case when count(*) < ${sql.lit(COMMON_FROM)} then count(*) else ${ARCHIVED} end
+    from (${members} limit ${sql.lit(COMMON_FROM)}) as first_members`;
+  return (await isRare(db, estimate, wanted)) ? engineOf(db).isAmong(sql`seq`, members) : null;
 }

@@ -19,6 +19,8 @@ export async function prepareForTeams(db: Db): Promise<void> {
     db,
   );
 
+  await sql`create index decisions_by_kind on decisions ((subject_kind || ''))`.execute(db);
+
   // Their rows are made again, now with the namespace that decides who sees them.
   await sql`insert into stale_decisions select id from decisions where subject_kind in ('pod', 'intent')
     on conflict do nothing`.execute(db);
