@@ -22,6 +22,7 @@ import { useRowKeys } from '../ui/useRowKeys';
 function summarise(name: string, { wins, drivers }: HostWins): string {
   if (wins === 0) return `${name} ranked first in no decision of this time range.`;
   const [{ driver, count }] = drivers;
+  if (wins === 1) return `${name} ranked first in 1 decision, which it owes to ${driverLabel(driver)}.`;
   const cause =
     count * 2 > wins
       ? `${formatShare(count, wins)} of those wins are owed to ${driverLabel(driver)}`

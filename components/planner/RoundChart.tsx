@@ -8,6 +8,7 @@ import { toIso } from '@/lib/decision/time';
 import { describeAction, formatValue } from '@/lib/explain/planner/objectives';
 import { formatTime } from '@/lib/explain/words';
 import { AXIS, TOOLTIP } from '../ui/chartStyle';
+import { ticksBetween } from '../ui/ticksBetween';
 
 export type PastRounds = NonNullable<History['rounds']>;
 
@@ -52,7 +53,7 @@ export function RoundChart({ title, rounds, pick, low }: Props): ReactNode {
   });
   const minimize = rounds.map((round) => pick(round)?.minimize).findLast((each) => each !== undefined);
   const labelOf = (x: number): string => (isDated ? formatTime(toIso(x)) : `round ${x}`);
-  const spansDays = isDated && new Set(rounds.map(({ requestedAt }) => requestedAt!.slice(0, 10))).size > 1;
+  const times = isDated && points.length > 1 ? ticksBetween(points[0].x, points.at(-1)!.x) : null;
   return (
     <figure aria-label={title}>
       <figcaption className="pb-1">
@@ -80,7 +81,8 @@ export function RoundChart({ title, rounds, pick, low }: Props): ReactNode {
             tickCount={8}
             minTickGap={24}
             allowDecimals={false}
-            tickFormatter={(x) => (isDated ? `${labelOf(x).slice(spansDays ? 5 : 11, 16)} UTC` : labelOf(x))}
+            ticks={times?.ticks}
+            tickFormatter={(x) => (times ? `${times.format(x)} UTC` : labelOf(x))}
           />
           <YAxis {...AXIS} width={56} domain={['auto', 'auto']} tickCount={low ? 3 : 5} allowDecimals={!low} />
           <Tooltip

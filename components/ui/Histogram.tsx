@@ -10,9 +10,10 @@ import {
   type MouseHandlerDataParam,
 } from 'recharts';
 import type { Counts } from '@/lib/api/responses';
-import { DAY, MINUTE, toIso } from '@/lib/decision/time';
+import { toIso } from '@/lib/decision/time';
 import { formatCount, formatSpan, formatTime } from '@/lib/explain/words';
 import { AXIS, TOOLTIP } from './chartStyle';
+import { ticksBetween } from './ticksBetween';
 import type { Range } from './TimeRange';
 
 const SERIES = [
@@ -20,22 +21,6 @@ const SERIES = [
   { key: 'placed', name: 'ranked', fill: 'color-mix(in srgb, var(--color-accent) 55%, var(--color-surface))' },
   { key: 'other', name: 'other', fill: 'var(--color-faint)' },
 ] as const;
-const TICK_STEPS = [0.25, 1, 5, 15, 30, 60, 180, 360, 720, 1440, 2880, 10_080, 20_160].map(
-  (minutes) => minutes * MINUTE,
-);
-
-function ticksBetween(from: number, to: number): { ticks: number[]; format(time: number): string } {
-  const step = TICK_STEPS.find((size) => (to - from) / size <= 8) ?? Math.ceil((to - from) / 8 / DAY) * DAY;
-  const first = Math.ceil(from / step) * step;
-  const ticks = Array.from({ length: Math.floor((to - first) / step) + 1 }, (_, position) => first + position * step);
-  const format = (time: number): string =>
-    time % DAY === 0
-      ? toIso(time).slice(0, 10)
-      : toIso(time)
-          .slice(time === first ? 5 : 11, step < MINUTE ? 19 : 16)
-          .replace('T', ' ');
-  return { ticks, format };
-}
 
 /** Decisions over time. Clicking a bar, or dragging across several, narrows the range. */
 export function Histogram({
