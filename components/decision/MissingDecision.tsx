@@ -31,9 +31,10 @@ export function MissingDecision(): ReactNode {
     new Date(Math.max(Date.parse(now) - retentionMs, 0)).toISOString().slice(0, 10),
   );
   const mayBeHidden = useStatus((status) => status.access?.seesEverything === false);
+  const mayImport = useStatus((status) => status.access?.mayImport ?? true);
   const old = day !== null && (day <= cutoffDay || (oldest !== null && day <= oldest.slice(0, 10)));
 
-  const unknown = 'it is unknown here: the link may be from another whyhere, or its import may have been removed';
+  const unknown = `it is ${mayBeHidden ? 'hidden from you, or ' : ''}unknown here: the link may be from another whyhere, or its import may have been removed`;
   return (
     <DeadEnd
       title={
@@ -55,7 +56,8 @@ export function MissingDecision(): ReactNode {
             : `That is too recent to have expired, so ${unknown}.`)}
       </p>
       <p className="text-muted">
-        <ArchiveReach /> If you were sent an export, drop it on this page and the link will work again.
+        <ArchiveReach />
+        {mayImport && ' If you were sent an export, drop it on this page and the link will work again.'}
       </p>
       <Form action="/" prefetch={false} className="flex gap-2">
         <input

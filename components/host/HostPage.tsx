@@ -115,7 +115,11 @@ function Offers({ name, examined, offered, unknown, rejected, rejections }: Host
         rows={[{ name: 'offered', count: offered, href: listPath({ candidate: name }) }]}
       />
       <h3 className="column-title">
-        {rejected === 0 ? 'No step rejected it.' : `Rejected in ${formatCount(rejected)} of those, by`}
+        {offered === 0
+          ? 'None of them names this host. Is it spelled as the scheduler spells it?'
+          : rejected === 0
+            ? 'No step rejected it.'
+            : `Rejected in ${formatCount(rejected)} of those, by`}
       </h3>
       <Shares
         label="Rejections"

@@ -56,7 +56,7 @@ export function NodeState({ name }: { name: string }): ReactNode {
         <Card
           flush
           title="Feature rules"
-          hint={`It matches ${formatCount(rules.filter(({ isMatch }) => isMatch).length)} of ${counted(rules.length, 'rule')}, as evaluated now.`}
+          hint={`It matches ${formatCount(rules.filter(({ isMatch, unknown }) => isMatch && !unknown).length)} of ${counted(rules.length, 'rule')}, as evaluated now.`}
         >
           {traces(rules)}
         </Card>

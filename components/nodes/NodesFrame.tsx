@@ -44,7 +44,8 @@ export function NodesFrame({
             features or topologies:
           </p>
           <code className="rounded-md bg-raised px-3 py-2 text-xs">
-            kubectl get nodes,nodefeatures,nodefeaturerules -A -o json &gt; nodes.json
+            kubectl get nodes,{path === '/rules' ? 'nodefeatures,nodefeaturerules' : 'pods,noderesourcetopologies'} -A
+            -o json &gt; nodes.json
           </code>
         </div>
       ) : (

@@ -34,6 +34,11 @@ export function RulesPage(): ReactNode {
         {({ rules, nodes, gap, place }) => (
           <>
             {gap && <Notice tone="plain">{gap}, so Node Feature Discovery’s rules cannot be followed here.</Notice>}
+            {place?.cluster === null && (nodes === 0 || rules.length === 0) && (
+              <Notice tone="plain">
+                Each upload is read alone, so put the rules and the NodeFeatures in one file.
+              </Notice>
+            )}
             <Card
               flush
               title="Rules by node"

@@ -26,6 +26,7 @@ function summarise({ checks }: ValidationReport): string {
   const doubt = unknown > 0 ? `${counted(unknown, 'check')} could not be made in full` : '';
   if (findings > 0)
     return `The inputs of NUMA-aware scheduling have ${counted(findings, 'finding')}${doubt && `, and ${doubt}`}.`;
+  if (checks.every(({ state }) => state === 'unknown')) return 'No check could be made in full.';
   return doubt ? `Nothing was found wrong, but ${doubt}.` : 'All four checks pass.';
 }
 

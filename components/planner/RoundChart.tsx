@@ -84,7 +84,14 @@ export function RoundChart({ title, rounds, pick, low }: Props): ReactNode {
             ticks={times?.ticks}
             tickFormatter={(x) => (times ? `${times.format(x)} UTC` : labelOf(x))}
           />
-          <YAxis {...AXIS} width={56} domain={['auto', 'auto']} tickCount={low ? 3 : 5} allowDecimals={!low} />
+          <YAxis
+            {...AXIS}
+            width={56}
+            padding={{ bottom: 10 }}
+            domain={['auto', 'auto']}
+            tickCount={low ? 3 : 5}
+            allowDecimals={!low}
+          />
           <Tooltip
             {...TOOLTIP}
             filterNull={false}

@@ -39,7 +39,9 @@ export function RoundView({ round }: { round: Round }): ReactNode {
                   <td className="text-right tabular-nums">{showValue(objective.value)}</td>
                   <td>{describeTarget(objective)}</td>
                   <td>
-                    <Badge tone={TONES[judge(objective)]}>{judge(objective)}</Badge>
+                    <Badge tone={TONES[judge(objective)]}>
+                      {objective.target === null ? 'not judged' : judge(objective)}
+                    </Badge>
                   </td>
                   <td className="text-muted">
                     {objective.basis === 'assumed' ? '' : 'from '}

@@ -25,7 +25,7 @@ export function Header(): ReactNode {
       </a>
       <Link href="/" className="flex items-center gap-1 text-base font-semibold tracking-tight">
         <MapPin className="size-4.5 text-accent" strokeWidth={2.5} />
-        whyhere
+        <span className="max-lg:sr-only">whyhere</span>
       </Link>
       <nav aria-label="Pages" className="flex gap-0.5">
         {PAGES.map(({ href, title }) => (

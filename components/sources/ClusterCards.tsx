@@ -35,24 +35,27 @@ export function ClusterCards(): ReactNode {
 
 function ClusterCard({ sources }: { sources: SourceStatus[] }): ReactNode {
   const needed = sourcesThatMatter(sources);
+  const absent = sources.filter((source) => source.state === 'missing' && !needed.includes(source));
+  const faultsFirst = sources
+    .filter((source) => !absent.includes(source))
+    .sort((a, b) => Number(a.state === 'live') - Number(b.state === 'live'));
   return (
     <Card title="Cluster" hint={sources[0].cluster} flush>
       <ul className="divide-y">
-        {sources.map((source) => {
+        {faultsFirst.map((source) => {
           const { resource, state, lastSync, message, fix, warnings } = source;
-          const matters = state !== 'missing' || needed.includes(source);
           return (
-            <li key={resource} className="flex flex-wrap items-center gap-x-3 gap-y-1 px-4 py-2.5">
+            <li key={resource} className="flex flex-wrap items-center gap-x-3 gap-y-1 px-4 py-1.5">
+              <span className="min-w-24">
+                <Badge tone={needed.includes(source) || state === 'live' ? SOURCE_STATES[state].tone : 'plain'}>
+                  {SOURCE_STATES[state].label}
+                </Badge>
+              </span>
               <Name>{resource}</Name>
-              <Badge tone={needed.includes(source) || state === 'live' ? SOURCE_STATES[state].tone : 'plain'}>
-                {matters ? SOURCE_STATES[state].label : 'not installed'}
-              </Badge>
-              {matters && (
-                <span className="ml-auto text-muted">
-                  <LastSync time={lastSync} />
-                </span>
-              )}
-              {matters && message && (
+              <span className="ml-auto text-muted">
+                <LastSync time={lastSync} />
+              </span>
+              {message && (
                 <p className="basis-full wrap-anywhere text-muted">
                   {message} {fix}
                 </p>
@@ -61,6 +64,11 @@ function ClusterCard({ sources }: { sources: SourceStatus[] }): ReactNode {
             </li>
           );
         })}
+        {absent.length > 0 && (
+          <li className="px-4 py-2.5 text-xs wrap-anywhere text-muted">
+            Not installed: {absent.map(({ resource }) => resource).join(', ')}.
+          </li>
+        )}
       </ul>
     </Card>
   );

@@ -87,6 +87,9 @@ test('a Pending Pod leads to the failing expression, and another to the short zo
     expect(JSON.parse(stdout).nodes).toMatchObject([
       { name: 'node-7', rules: [{ isMatch: true, labels: { gpu: 'true' } }] },
     ]);
+    expect(
+      (await whyhere(['features', file('bad.json', { ...nvidia('8086'), spec: { rules: 1 } }), ...flags])).status,
+    ).toBe(1);
     await open(page, `${server.url}/rules`);
     await page.getByRole('button', { name: /nvidia.*1 nearly/ }).click();
     await expect(page.getByRole('link', { name: 'node-7' })).toBeVisible();
@@ -107,7 +110,7 @@ test('a Pending Pod leads to the failing expression, and another to the short zo
   await expect(page.locator('[data-short]')).toHaveText(['node-06 free, short', 'node-12Gi free, short']);
   await expect(page.getByText('lower the request and limit of container main to 6 CPU')).toBeVisible();
   await page.getByRole('link', { name: 'See the findings' }).click();
-  await expect(page.getByRole('region', { name: "The scheduler's view is in sync" })).toContainText(
+  await expect(page.getByRole('region', { name: "Is the scheduler's view in sync?" })).toContainText(
     /found unsync.*node-7/,
   );
   await expect(page.getByRole('region', { name: /kubelet/ })).toContainText('unknown');
@@ -133,13 +136,14 @@ test('a Pending Pod leads to the failing expression, and another to the short zo
   });
 
   await test.step("the cluster's KPIProfile decides the direction of a round's objective", async () => {
-    await server.post({
+    const round = {
       name: 'shop/web',
       timestamp: '2026-03-01T10:00:00Z',
       current_objectives: { 'shop/rps': 5 },
       desired_objectives: { 'shop/rps': 9 },
       plan: null,
-    });
+    };
+    await server.post(round);
     const outcome = async () => (await server.get('/decisions?kind=intent')).items[0].outcome;
     expect(await outcome()).toBe('no-change');
     await cluster.apply({
@@ -149,5 +153,6 @@ test('a Pending Pod leads to the failing expression, and another to the short zo
       spec: { type: 'throughput', minimize: false },
     });
     await expect.poll(outcome).toBe('no-plan');
+    expect((await whyhere(['explain', file('round.json', round), ...flags])).stdout).toContain('found no way');
   });
 });

@@ -19,6 +19,9 @@ interface ExplainFlags {
   database?: string;
   schedulerConfig?: string;
   numaScheduler?: string[];
+  kubeconfig?: string;
+  context?: string[];
+  inCluster?: boolean;
 }
 
 export async function explainCommand(files: string[], command: Command): Promise<void> {
@@ -30,6 +33,7 @@ export async function explainCommand(files: string[], command: Command): Promise
 
   const found = new Collection();
   const pods = new Reader();
+  let hasRounds = false;
   const configuration = flags.schedulerConfig === undefined ? [] : await readProfiles(flags.schedulerConfig);
   await forEachFile(files, async (input) => {
     const reader = new Reader();
@@ -38,6 +42,7 @@ export async function explainCommand(files: string[], command: Command): Promise
     for await (const batch of readInput(input, reader)) {
       for (const record of batch) {
         decisions++;
+        hasRounds ||= Boolean(record.round);
         if (isWanted(record.subject.id, flags.subject)) found.add(record);
       }
       progress.show({ name: input.name, phase: 'reading', decisions, fraction: input.progress() });
@@ -47,6 +52,9 @@ export async function explainCommand(files: string[], command: Command): Promise
     pods.dump.absorb(reader.dump);
     warnOfNotes(input.name, reader.notes());
   });
+  // Files alone never reach for a cluster that was not named.
+  if (hasRounds && found.pipelines.length === 0 && (flags.kubeconfig || flags.context || flags.inCluster))
+    found.pipelines.push(...(await (await import('./fetchPlannerSettings')).fetchPlannerSettings(command)));
   for (const profile of configuration) pods.dump.profiles.set(profile.name, profile);
   for (const name of flags.numaScheduler ?? []) pods.dump.cluster.numaSchedulers.add(name);
   if (files.length === 0) await (await import('./findSubject')).findSubject(flags.subject!, command, found, pods.dump);

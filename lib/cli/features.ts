@@ -17,13 +17,7 @@ const STANDING_WORDS = {
 };
 
 function describeRule({ name, isMatch, error, unknown, why, trace }: RuleReport): string[] {
-  const state = unknown
-    ? `unknown${error ? `: ${error}` : ', as it reads the output of an unsupported template'}`
-    : error
-      ? `fails: ${error}`
-      : isMatch
-        ? 'matches'
-        : why;
+  const state = unknown ? `unknown: ${error ?? why}` : error ? `fails: ${error}` : isMatch ? 'matches' : why;
   const terms = [
     ...trace!.any.flatMap((each, at) => each.map((term) => ({ ...term, label: `alternative ${at + 1}: ` }))),
     ...trace!.all.map((term) => ({ ...term, label: '' })),
@@ -39,11 +33,11 @@ function describeRule({ name, isMatch, error, unknown, why, trace }: RuleReport)
 
 function describeNode({ name, rules, groups, published }: NodeReport): string[] {
   const entries = published.map(({ kind, key, value, rule, dropped, onNode }) => {
-    const fate = dropped ? `, dropped: ${dropped}` : onNode === false ? ', but it is absent from the Node' : '';
+    const fate = dropped ? `, dropped: ${dropped}` : onNode === false ? ', absent from the Node so far' : '';
     return `  ${kind} ${key}${kind === 'taint' ? '' : `=${value}`} (${rule === null ? 'no rule' : `rule ${rule}`})${fate}`;
   });
   return [
-    `${name} matches ${formatCount(rules.filter(({ isMatch }) => isMatch).length)} of ${counted(rules.length, 'rule')}.`,
+    `${name} matches ${formatCount(rules.filter(({ isMatch, unknown }) => isMatch && !unknown).length)} of ${counted(rules.length, 'rule')}.`,
     ...rules.flatMap(describeRule),
     ...groups.flatMap((group) => [
       '',
@@ -51,7 +45,7 @@ function describeNode({ name, rules, groups, published }: NodeReport): string[] 
       ...group.rules.flatMap(describeRule),
     ]),
     ...(entries.length > 0
-      ? ['', "With nfd-master's defaults it gets these, and taints only with enableTaints:", ...entries]
+      ? ['', 'What nfd-master would make of the output, with its defaults (taints need enableTaints):', ...entries]
       : []),
   ];
 }
@@ -98,4 +92,5 @@ export async function featuresCommand(files: string[], command: Command): Promis
   const asText = (): string[] =>
     names.length === 1 ? describeNode(reportOf(names[0])) : describeRules(cluster, names);
   await print(output === 'json' ? asJson() : asText().map((line) => `${printable(line)}\n`));
+  if (rejected > 0) process.exitCode = 1;
 }

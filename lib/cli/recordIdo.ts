@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { accessSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import { counted } from '../explain/words';
@@ -25,7 +25,7 @@ const WARN_EVERY_MS = 10_000;
 export async function recordIdo({ listen, actuator, to, release, tokenFile }: RecordFlags): Promise<void> {
   if (listen === actuator)
     throw new UsageError('--listen and --actuator must differ, or each call would come back here.');
-  if (tokenFile !== undefined) accessSync(tokenFile);
+  if (tokenFile !== undefined && !existsSync(tokenFile)) throw new Error(`--token-file ${tokenFile} does not exist.`);
   const dropped = { calls: 0, recordings: 0 };
   const describeDrops = (): string =>
     `dropped ${counted(dropped.recordings, 'recording')} and the copies of ${counted(dropped.calls, 'call')}`;
@@ -72,7 +72,7 @@ export async function recordIdo({ listen, actuator, to, release, tokenFile }: Re
     .on('message', count)
     .on('error', ({ message }) => warn(`Recording has stopped, and calls are still passed on: ${message}`));
   inform(
-    `Passing calls on ${listen.replace(/\d+$/, String(proxy.port))} to ${actuator}, and recording them to ${to.origin}.`,
+    `Passing calls on ${listen.replace(/\d+$/, String(proxy.port))} to ${actuator}, and recording them to ${to.origin} as the planner's release ${release}.`,
   );
 
   await Promise.race(['SIGINT', 'SIGTERM'].map((signal) => once(process, signal)));

@@ -121,7 +121,7 @@ export class Reader {
       if (value.kind === RECORDING_KIND) return [readRecording(value)];
       if (isEffect(value)) return this.skip("of the planner's effects");
       const format = FORMATS.find(({ resources }) => resources.some((type) => isOfType(value, type)));
-      const decisions = format ? format.read(value, this) : this.dump.take(value);
+      const decisions = format ? format.read(value, this) : this.dump.take(value, (message) => this.warn(message));
       if (decisions) return decisions;
     }
     return this.skip(isObject(value) && typeof value.kind === 'string' ? value.kind.slice(0, 63) : 'without a kind');

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { readText } from '../testing/builders';
 import { node, pod, replay } from '../testing/kube';
 import { devices, nodeFeature, reportOn, ruleSet, wants } from '../testing/nfd';
 import { PREFIX } from './publish';
@@ -155,4 +156,26 @@ it('claims no cause for a label that no rule governs', () => {
   expect(
     causeOf([{}, { nodeSelector: { disk: 'ssd' } }], [rule('any', '10de', { labelsTemplate: '{{ .x }}=1' })]),
   ).toBeUndefined();
+});
+
+it('claims no result or label for a rule that reads an unsupported template', () => {
+  const reader = {
+    name: 'reader',
+    labels: { plain: 'true' },
+    matchFeatures: [{ feature: 'rule.matched', matchExpressions: { gpu: { op: 'DoesNotExist' } } }],
+  };
+  const rules = [rule('a', '8086', { vars: { a: 'b' } }), rule('r', '8086', { varsTemplate: 'gpu={{ now }}' }), reader];
+  const report = reportOn(INTEL, ruleSet('set', ...rules));
+  expect(report.rules[2]).toMatchObject({ unknown: true, why: expect.stringContaining('cannot run') });
+  expect(report.published).toEqual([]);
+});
+
+it('warns of a value that the cluster would refuse for want of quotes', async () => {
+  const warningsOf = async (vendor) => (await readText(JSON.stringify(ruleSet('set', rule('r', vendor))))).warnings;
+  expect(await warningsOf('0300')).toEqual([]);
+  expect(await warningsOf(300)).toEqual([
+    expect.stringContaining(
+      'put spec.rules[0].matchFeatures[0].matchExpressions.vendor.value[0] and its like in quotes',
+    ),
+  ]);
 });

@@ -56,6 +56,10 @@ function isOnNode({ kind, key, value }: Entry, marks: Marks | null): boolean | n
 function reportRules(discovery: Discovery, withTraces: boolean): RuleReport[] {
   const traces = withTraces ? discovery.traces() : [];
   const hasDoubts = discovery.results.some(({ unsupported }) => unsupported);
+  const whyOf = (at: number): string | undefined => {
+    if (discovery.isDoubtful(at)) return 'reads the output of a template that whyhere cannot run';
+    return discovery.results[at].isMatch ? undefined : describeMisses(traces[at]);
+  };
   return discovery.results.map(
     ({ isMatch, error, unsupported, labels, annotations, vars, taints, extendedResources }, at) => ({
       name: discovery.engines[at].rule.name,
@@ -68,7 +72,7 @@ function reportRules(discovery: Discovery, withTraces: boolean): RuleReport[] {
       vars: plain(vars),
       taints: taints.map(({ key, value, effect }) => ({ key, value: value || undefined, effect })),
       extendedResources: plain(extendedResources),
-      why: withTraces && !isMatch && error === undefined ? describeMisses(traces[at]) : undefined,
+      why: withTraces && error === undefined ? whyOf(at) : undefined,
       trace: traces.at(at),
     }),
   );
@@ -88,11 +92,13 @@ export function reportNode(
       const rules = reportRules(new Discovery(group.engines, discovery.discovered), withTraces);
       return { name: group.name, isMatch: rules.some(({ isMatch }) => isMatch), rules };
     }),
-    published: discovery.entries.map((entry) => ({
-      ...entry,
-      rule: entry.rule === null ? null : discovery.engines[entry.rule].rule.name,
-      onNode: isOnNode(entry, marks),
-    })),
+    published: discovery.entries
+      .filter(({ rule }) => rule === null || !discovery.isDoubtful(rule))
+      .map((entry) => ({
+        ...entry,
+        rule: entry.rule === null ? null : discovery.engines[entry.rule].rule.name,
+        onNode: isOnNode(entry, marks),
+      })),
   };
 }
 

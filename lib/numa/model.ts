@@ -38,7 +38,8 @@ export interface NumaObjects {
   /** HyperShift's stand-in for a KubeletConfig. */
   ConfigMap: { key: string; nodePool: string; settings: KubeletSettings };
   /** A file from /run/pfpstatus in one of the scheduler's replicas. */
-  SchedulerStatus: { key: string; nodeName: string; synced: boolean };
+  /** `synced` is null where the file has no fingerprint yet. */
+  SchedulerStatus: { key: string; nodeName: string; synced: boolean | null };
 }
 
 export const SINGLE_NUMA_NODE = 'single-numa-node';

@@ -78,6 +78,9 @@ it('compares fingerprints over the Pods that the exporter counts, unless a statu
   expect(check('schedcache', null, BIG, counting()).state).toBe('unknown');
   const status = (fingerprintComputed) => ({ nodeName: 'n1', fingerprintExpected: 'a', fingerprintComputed });
   expect(check('schedcache', null, BIG, status('b'), status('a')).state).toBe('failed');
+  expect(check('schedcache', null, BIG, { ...status(''), fingerprintExpected: '' }).state).toBe('unknown');
+  const unlisted = { ...evidenceOf(clusterOf(status('a'))), fromFiles: false };
+  expect(validate(unlisted, null, ['schedcache']).checks[0].state).toBe('unknown');
 });
 
 it("chooses nodes by the operator's groups, on OpenShift and on HyperShift", () => {
@@ -119,6 +122,7 @@ it('advises one size for a container that both the node and its zones are too sm
       topology('n1', 'container', zonesOf(zoneCpu)),
       CONFIGURATION,
     ).replay.fixes[0].changes;
-  expect(advice(5, 6)).toEqual(["lower the Pod's CPU request from 8 to 5"]);
+  // Anything but equal, whole amounts would cost it its pinned CPUs.
+  expect(advice(5.9, 6)).toEqual(["lower the Pod's CPU request and limit from 8 to 5"]);
   expect(advice(7, 6)).toEqual(['lower the request and limit of container c0 to 6 CPU']);
 });

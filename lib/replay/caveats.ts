@@ -35,7 +35,7 @@ export function listCaveats(
     !profile.configured &&
       profile.name !== DEFAULT_SCHEDULER &&
       !profile.filters.includes(TOPOLOGY_MATCH) &&
-      `This Pod is for the scheduler ${profile.name}, whose rules whyhere does not know. The replay shows what kube-scheduler's defaults would do.`,
+      `This Pod is for the scheduler ${profile.name}, whose rules whyhere does not know. The replay shows what kube-scheduler's defaults would do.${cluster.all('NodeResourceTopology').size > 0 ? ' If it checks NUMA fit, name it with --numa-scheduler.' : ''}`,
     unmodelled.length > 0 && `The replay does not model ${listOf(unmodelled, 10)}.`,
     cluster.unreadable.has('Pod') && describeLack(cluster, 'Pod', 'every node counts as empty'),
     ...lacks(false),

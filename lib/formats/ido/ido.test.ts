@@ -39,6 +39,7 @@ function expectTrueVerdict(decision, { current_objectives: current, desired_obje
     ...violated.flatMap((key) => [`${key} is ${current[key]}`, `of ${desired[key]}`]),
   ])
     expect(verdict).toContain(part);
+  if (violated.length > 0) expect(verdict).not.toContain('is unknown');
   expect(/\bmet\b/.test(verdict)).toBe(failed.length + violated.length === 0);
 }
 

@@ -9,12 +9,14 @@ import { Cluster } from '../../replay/Cluster';
 import type { Profile } from '../../replay/profile';
 import { latestFirst, podsWithin, rewind } from '../../replay/rewind';
 import { InputError } from '../documents/InputError';
+import { findUnquoted } from '../nfd/findUnquoted';
 import { FEATURE_KINDS, NUMA_KINDS, STATE_KINDS, stateKindOf, type StateKind } from './kinds';
 import { CONFIGURATION, readConfiguration } from './readConfiguration';
 import { hasSimulatorResults, readSimulatorResults } from './simulator';
 
 export const MOST_PODS_TIMES_NODES = 5_000_000;
 const MOST_FLAWS = 3;
+const RULE_KINDS = ['NodeFeatureRule', 'NodeFeatureGroup'];
 
 export function nameOf({ metadata }: KubeObject, { namespaced }: StateKind): string {
   const { name = '(unnamed)', namespace = 'default' } = isObject(metadata) ? metadata : {};
@@ -48,7 +50,7 @@ export class Dump {
   }
 
   /** Null if it is not a kind that a replay reads. Otherwise, the decisions that the object gives by itself. */
-  take(object: KubeObject): Decision[] | null {
+  take(object: KubeObject, warn?: (message: string) => void): Decision[] | null {
     if (isOfType(object, CONFIGURATION)) return this.configure(object);
     const type = stateKindOf(object);
     if (!type) return null;
@@ -57,6 +59,11 @@ export class Dump {
     try {
       const read = type.read(object);
       if (read) this.cluster.put(type.kind, read);
+      const unquoted = RULE_KINDS.includes(type.kind) && findUnquoted(object.spec, 'spec');
+      if (unquoted)
+        warn?.(
+          `${type.kind} ${nameOf(object, type)}: put ${unquoted} and its like in quotes. The cluster takes only text there, and YAML reads 0300 or 1.10 as a number, without its zeros.`,
+        );
       return read ? recorded : null;
     } catch (error) {
       if (!(error instanceof InvalidRecord)) throw error;

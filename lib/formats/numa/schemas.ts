@@ -142,7 +142,7 @@ export const statusFileSchema = caseless({
   fingerprintExpected: text,
   fingerprintComputed: text,
 }).transform(({ nodeName, fingerprintExpected, fingerprintComputed }): NumaObjects['SchedulerStatus'] => {
-  const synced = fingerprintExpected === fingerprintComputed;
+  const synced = fingerprintExpected || fingerprintComputed ? fingerprintExpected === fingerprintComputed : null;
   // Each replica has a file for the node, and one that is out of sync must not be replaced by another's.
   return { key: `${nodeName} ${synced}`, nodeName, synced };
 });

@@ -97,6 +97,7 @@ function findDoubt(evidence: Evidence, { labels }: Node): string | null {
 export function k8scfg(evidence: Evidence, { nodes }: Selection): Verdict {
   const findings: Finding[] = [];
   const unknown = new Map<string, string[]>();
+  const others = evidence.all('KubeletConfig').size;
   for (const node of nodes) {
     const report = (checks: Check[], where: string): void => {
       for (const [component, setting, expected, detected, holds, change] of checks)
@@ -118,7 +119,7 @@ export function k8scfg(evidence: Evidence, { nodes }: Selection): Verdict {
     else if (doubt === null)
       report(
         [['configuration', '', 'any value', 'no configuration', false, 'Create a KubeletConfig']],
-        "that selects this node's pool",
+        `that selects this node's pool${others > 0 ? ', or mend the machineConfigPoolSelector of an existing one' : ''}`,
       );
     else {
       if (topology?.statesPolicy)

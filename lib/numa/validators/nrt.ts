@@ -32,8 +32,7 @@ export function nrt(evidence: Evidence, selection: Selection | string): Verdict 
   ];
   const advice = [
     missing.length > 0 && `Check the topology exporter on ${list(missing)}.`,
-    extra.length > 0 &&
-      `Delete the object of ${list(extra)}, or choose ${extra.length > 1 ? 'those nodes' : 'that node'} too.`,
+    extra.length > 0 && `Choose ${list(extra)} too, or delete the topology of any that has left NUMA-aware scheduling.`,
   ].filter((text) => text !== false);
   if (published.size !== names.size)
     return failed('items', String(names.size), String(published.size), advice.join(' '));

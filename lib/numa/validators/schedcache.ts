@@ -5,7 +5,7 @@ import type { Evidence, Selection, Verdict } from '../validation';
 
 const WORKER_LABEL = 'node-role.kubernetes.io/worker';
 const NOTE =
-  'Matching fingerprints show that the topology was computed from the Pods that the API shows. They do not show the scheduler’s own memory, which only its status files do. A brief mismatch is normal.';
+  'Matching fingerprints show that the topology was computed from the Pods that the API shows. They do not show the scheduler’s own cache, which only its status files do. A brief mismatch is normal.';
 const STALE =
   'If it lasts, restart the topology exporter on this node: until the fingerprints agree, the scheduler does not resync it.';
 
@@ -31,7 +31,8 @@ export function schedcache(evidence: Evidence, selection: Selection | string): V
   const podsOn = new Map(names.map((name): [string, Pod[]] => [name, []]));
   for (const pod of evidence.all('Pod').values()) podsOn.get(pod.nodeName ?? '')?.push(pod);
   const reported = new Map<string, boolean>();
-  for (const { nodeName, synced } of statuses) reported.set(nodeName, synced && reported.get(nodeName) !== false);
+  for (const { nodeName, synced } of statuses)
+    if (synced !== null) reported.set(nodeName, synced && reported.get(nodeName) !== false);
   const countsOnlyRunning = [...evidence.all('NUMAResourcesScheduler').values()].some((each) => each.countsOnlyRunning);
 
   const verdict: Verdict = { findings: [], unknown: [], notes: [] };
@@ -45,7 +46,7 @@ export function schedcache(evidence: Evidence, selection: Selection | string): V
     let fix: string | null = null;
     if (reported.has(node))
       fix = reported.get(node) ? null : `The scheduler's status file shows it out of sync. ${STALE}`;
-    else if (gap) cannotTell(`${gap}, and no status file of the scheduler is given`, node);
+    else if (gap) cannotTell(`${gap}, and no status file of the scheduler tells`, node);
     else [fix, verdict.notes] = [compareFingerprints(topology!, podsOn.get(node)!, countsOnlyRunning), [NOTE]];
     if (fix)
       verdict.findings.push({
@@ -58,7 +59,9 @@ export function schedcache(evidence: Evidence, selection: Selection | string): V
         fix,
       });
   }
-  if (names.length === 0)
+  const unlisted = evidence.fromFiles ? null : evidence.gap('Node');
+  if (unlisted) verdict.unknown.push({ why: `${unlisted}, so some may be unchecked`, nodes: [] });
+  else if (names.length === 0)
     verdict.unknown.push({ why: typeof selection === 'string' ? selection : 'No node is chosen', nodes: [] });
   return verdict;
 }

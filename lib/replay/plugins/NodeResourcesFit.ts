@@ -31,14 +31,17 @@ function chooseToMove({ room }: Host, short: number, sizeOf: (pod: Pod) => numbe
   return moving(chosen).change!();
 }
 
-function lowering(resource: string, from: number, free: number): Change {
-  const whole = resource !== 'cpu' && free > MIB ? Math.floor(free / MIB) * MIB : free;
+/** A Guaranteed Pod stays so only if its limit follows, and keeps pinned CPUs only if they stay whole. */
+function lowering({ demand }: Pod, resource: string, from: number, free: number): Change {
+  const isGuaranteed = demand.qos === 'Guaranteed' && (resource === 'cpu' || resource === 'memory');
+  const unit = resource !== 'cpu' ? MIB : isGuaranteed && from % 1000 === 0 ? 1000 : 1;
+  const whole = free > unit ? Math.floor(free / unit) * unit : free;
   const to =
     whole > MIB && resource !== 'cpu' && whole % (1024 * MIB) !== 0
       ? `${whole / MIB}Mi`
       : formatAmount(resource, whole);
   return {
-    text: `lower the Pod's ${resourceLabel(resource)} request from ${formatAmount(resource, from)} to ${to}`,
+    text: `lower the Pod's ${resourceLabel(resource)} request${isGuaranteed ? ' and limit' : ''} from ${formatAmount(resource, from)} to ${to}`,
     cap: { resource, amount: whole },
     pod: (pod) => ({
       ...pod,
@@ -47,7 +50,7 @@ function lowering(resource: string, from: number, free: number): Change {
   };
 }
 
-function shortOf(host: Host, resource: string, needed: number, free: number, waiting: Pod[]): Blocker {
+function shortOf(pod: Pod, host: Host, resource: string, needed: number, free: number, waiting: Pod[]): Blocker {
   const total = host.node.allocatable.get(resource) ?? 0;
   const kept = waiting.length > 0 ? `, with room kept for nominated ${namePods(waiting)}` : '';
   const reason = `Insufficient ${resource}`;
@@ -56,7 +59,7 @@ function shortOf(host: Host, resource: string, needed: number, free: number, wai
   const text = `${describeShortage(resource, needed, free)} of ${formatAmount(resource, total)}${kept}`;
   // Cutting a request by more than half is seldom an option, unless the node could never hold it.
   if (free > 0 && (free >= needed / 2 || needed > total))
-    return { reason, text, cost: (2 * (needed - free)) / needed, change: () => lowering(resource, needed, free) };
+    return { reason, text, cost: (2 * (needed - free)) / needed, change: () => lowering(pod, resource, needed, free) };
   const sizeOf = ({ demand }: Pod): number => demand.held.get(resource) ?? 0;
   return {
     reason,
@@ -122,7 +125,7 @@ export const NodeResourcesFit: Plugin = {
             for (const { demand } of waiting) free -= demand.held.get(resource) ?? 0;
             if (needed <= free) continue;
             const root = node.allocatable.get(resource) ? undefined : roots.ofResource(resource, node);
-            (blockers ??= []).push(Object.assign(shortOf(host, resource, needed, free, waiting), root));
+            (blockers ??= []).push(Object.assign(shortOf(pod, host, resource, needed, free, waiting), root));
           }
           return blockers;
         },

@@ -45,6 +45,7 @@ export class Outbox {
       signal: AbortSignal.timeout(TIMEOUT_MS),
     });
     const answer = await response.text();
+    if (response.status === 401) throw new Error('whyhere wants a valid token, given by --token-file');
     if (!response.ok) throw new Error(`whyhere answered ${response.status}: ${answer.slice(0, 300)}`);
   }
 }
