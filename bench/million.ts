@@ -78,16 +78,29 @@ async function takeSamples(server: Server): Promise<Sample[]> {
 }
 
 /** The servers are asked in turns. An empty parameter, which is ignored, makes each URL new so that no answer is shared. */
-async function p95s(servers: Server[], samples: Sample[][], ask: Ask): Promise<number[]> {
+async function p95s(servers: Server[], samples: Sample[][], ask: Ask, pass: number): Promise<number[]> {
   const times = servers.map((): number[] => []);
   const randoms = servers.map(() => new Random(1));
   for (let round = 0; round < ROUNDS; round++) {
     for (const [position, server] of servers.entries()) {
       const path = ask(samples[position][round], randoms[position]);
-      times[position].push(await timed(() => server.get(`${path}${path.includes('?') ? '&' : '?'}round${round}=`)));
+      times[position].push(
+        await timed(() => server.get(`${path}${path.includes('?') ? '&' : '?'}pass${pass}round${round}=`)),
+      );
     }
   }
   return times.map((each) => percentile(each, 0.95));
+}
+
+/** The first pass may have to read from the disk. The second is that of a server with the archive in its page cache. */
+async function twice(
+  servers: Server[],
+  samples: Sample[][],
+  ask: Ask,
+): Promise<[large: number, small: number, shown: string]> {
+  const [first] = await p95s(servers, samples, ask, 1);
+  const [large, small] = await p95s(servers, samples, ask, 2);
+  return [large, small, `${ms(large)} (first pass ${ms(first)})`];
 }
 
 /** Each reader polls the status, and then opens a list with its counts, a search or a decision. */
@@ -137,10 +150,10 @@ async function measure(engine: string, locations: string[], diskBytes: () => Pro
   try {
     const samples = await Promise.all(servers.map(takeSamples));
     for (const [work, ask] of Object.entries(PAGES)) {
-      const [large, small] = await p95s(servers, samples, ask);
+      const [large, small, shown] = await twice(servers, samples, ask);
       note(
         work,
-        ms(large),
+        shown,
         ms(small),
         `${(large / small).toFixed(2)}×`,
         '≤ 50 ms, ≤ 1.5×',
@@ -148,8 +161,8 @@ async function measure(engine: string, locations: string[], diskBytes: () => Pro
       );
     }
     for (const [work, [ask, limit]] of Object.entries(COUNTS)) {
-      const [large, small] = await p95s(servers, samples, ask);
-      note(work, ms(large), ms(small), `${(large / small).toFixed(2)}×`, `≤ ${limit} ms`, large <= limit);
+      const [large, small, shown] = await twice(servers, samples, ask);
+      note(work, shown, ms(small), `${(large / small).toFixed(2)}×`, `≤ ${limit} ms`, large <= limit);
     }
 
     const [large, small] = [
