@@ -1,6 +1,8 @@
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Actuator, Planner, startRecorder, wireOf } from '../e2e/support/planner';
+import { Planner, startRecorder, wireOf } from '../e2e/support/planner';
 import { Server } from '../e2e/support/whyhere';
 import { median, ms, percentile, timed, type Figure } from './measure';
 
@@ -8,11 +10,12 @@ const [WARM_UP, ROUNDS, CALLS_A_ROUND] = [100, 200, 25];
 
 /** Rounds of questions on one stream, sent in turns straight to the actuator and through the recorder. */
 export async function recorder(folder: string): Promise<Figure[]> {
-  const wire = wireOf('0.4') as Record<'request' | 'response', (...values: unknown[]) => Buffer>;
-  const actuator = await new Actuator(wire.response(), { keeps: false }).start();
+  const wire = wireOf('0.4') as Record<'request', (...values: unknown[]) => Buffer>;
+  const actuator = fork(new URL('actuator.ts', import.meta.url));
+  const [address] = await once(actuator, 'message');
   const server = await Server.start(['--no-cluster', '--database', join(folder, 'archive.db')]);
-  const proxy = await startRecorder(actuator.address, server.url);
-  const planners = [new Planner(actuator.address), new Planner(proxy.address)];
+  const proxy = await startRecorder(address, server.url);
+  const planners = [new Planner(address), new Planner(proxy.address)];
   const measure = async (state: string): Promise<Figure> => {
     const times: number[][] = [[], []];
     for (let round = -WARM_UP; round < ROUNDS; round++) {
@@ -41,6 +44,6 @@ export async function recorder(folder: string): Promise<Figure[]> {
     return [up, await measure('down')];
   } finally {
     for (const planner of planners) planner.close();
-    await Promise.all([proxy.stop(), server.stop(), actuator.stop()]);
+    await Promise.all([proxy.stop(), server.stop(), actuator.disconnect()]);
   }
 }

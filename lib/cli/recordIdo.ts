@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import { counted } from '../explain/words';
+import { Handover } from '../server/recorder/Handover';
 import { startProxy, type Copy } from '../server/recorder/proxy';
 import type { Release } from '../server/recorder/releases';
 import type { Dropped, RecorderSettings, ToRecorder } from '../server/recorder/worker';
@@ -17,9 +18,6 @@ interface RecordFlags {
   tokenFile?: string;
 }
 
-const MOST_BACKLOG_BYTES = 32 * 2 ** 20;
-/** What a waiting copy costs beside its bytes. */
-const OVERHEAD_BYTES = 1000;
 const WARN_EVERY_MS = 10_000;
 
 export async function recordIdo({ listen, actuator, to, release, tokenFile }: RecordFlags): Promise<void> {
@@ -37,20 +35,10 @@ export async function recordIdo({ listen, actuator, to, release, tokenFile }: Re
     warn(`So far ${describeDrops()}, the last because ${why}. Planning is not affected.`);
   };
 
-  const backlog = new Int32Array(new SharedArrayBuffer(4));
   let decoder: Worker | undefined;
-  let hasGap = false;
-  const tell = (message: ToRecorder, transfer: ArrayBuffer[] = []): void => decoder?.postMessage(message, transfer);
-  const onCopy = ({ request, response, ...copy }: Copy): void => {
-    const size = request.length + (response?.length ?? 0) + OVERHEAD_BYTES;
-    const isDropped = !decoder || Atomics.load(backlog, 0) + size > MOST_BACKLOG_BYTES;
-    if (isDropped && !hasGap) tell('gap');
-    hasGap = isDropped;
-    if (isDropped) return count({ what: 'calls', count: 1, why: 'decoding has fallen behind' });
-    Atomics.add(backlog, 0, size);
-    // A message is a view of a larger buffer, all of which would be cloned.
-    const [own, answer] = [new Uint8Array(request), new Uint8Array(response ?? [])];
-    tell({ ...copy, request: own, response: answer, size }, [own.buffer, answer.buffer]);
+  const handover = new Handover((message, transfer) => decoder?.postMessage(message, transfer));
+  const onCopy = (copy: Copy): void => {
+    if (!decoder || !handover.add(copy)) count({ what: 'calls', count: 1, why: 'decoding has fallen behind' });
   };
   const proxy = await startProxy(listen, actuator, onCopy).catch((error: Error) => {
     throw new Error(`Cannot listen on ${listen}: ${error.message}`);
@@ -64,7 +52,7 @@ export async function recordIdo({ listen, actuator, to, release, tokenFile }: Re
     release,
     url: url.href,
     tokenFile,
-    backlog,
+    backlog: handover.backlog,
   };
   const worker = (decoder = new Worker(new URL('./recorderWorker.js', import.meta.url), { workerData }));
   const exited = new Promise((resolve) => worker.on('exit', resolve)).then(() => (decoder = undefined));
@@ -77,7 +65,8 @@ export async function recordIdo({ listen, actuator, to, release, tokenFile }: Re
 
   await Promise.race(['SIGINT', 'SIGTERM'].map((signal) => once(process, signal)));
   await proxy.close();
-  tell('stop');
+  handover.flush();
+  worker.postMessage('stop' satisfies ToRecorder);
   await exited;
   inform(`Stopped, having ${describeDrops()}.`);
 }
