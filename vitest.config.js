@@ -13,6 +13,7 @@ export default defineConfig({
   test: {
     setupFiles: ['lib/testing/seed.ts'],
     testTimeout: 60_000,
+    maxWorkers: '100%',
     projects: [everything, ...(hasTools('postgres') ? [onPostgres] : [])].map((test) => ({ extends: true, test })),
   },
 });

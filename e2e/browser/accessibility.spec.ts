@@ -55,7 +55,9 @@ for (const [colorScheme, width] of [
       await open(page, server.url + path);
       await expect(page.getByText(/^Loading/)).toHaveCount(0);
       await expect(page.getByText('This fleet is generated')).toBeVisible();
-      const { violations } = await new AxeBuilder({ page }).analyze();
+      // The pages have no frames, and describing every element that passes is slow.
+      const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ['violations'] });
+      const { violations } = await axe.analyze();
       expect
         .soft(
           violations.flatMap(({ id, nodes }) => nodes.slice(0, 3).map(({ html }) => `${id}: ${html}`)),
