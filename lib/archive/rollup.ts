@@ -25,7 +25,7 @@ export const TIERS = {
 } as const satisfies Record<string, Tier>;
 
 /** Each tier is also kept by these alone, which leaves far fewer rows to add up where nothing else is asked about. */
-export const COARSE_COLUMNS: readonly string[] = ['cluster', 'scope', 'outcome'];
+export const COARSE_COLUMNS: readonly string[] = ['cluster', 'scope', 'outcome', 'pipeline', 'zone'];
 
 export function coarse(tier: Tier): Tier {
   return { ...tier, name: `${tier.name}, coarse`, finer: tier.finer && coarse(tier.finer) };

@@ -10,9 +10,9 @@ import { GROUP_COLUMNS, type Db } from './tables';
 
 const SAMPLE = 1200;
 /** The end of an id tells it from others, and each further character is one more list to intersect. */
-const SEARCHED_CHARACTERS = 12;
+const SEARCHED_CHARACTERS = 8;
 /** What looking up and sorting one match costs, in rows or in index entries read in order. Matches are scattered. */
-const LOOKUP_COST = { rows: 20, entries: 50 };
+const LOOKUP_COST = { rows: 10, entries: 50 };
 /** Spelled as in the index `decisions_by_group`. */
 const GROUP_KEY = sql.raw(`(${GROUP_COLUMNS.join(' || ')})`);
 /** `decisions_by_kind` is on an expression, so that no query about one subject is lured to it. */

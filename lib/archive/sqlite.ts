@@ -12,6 +12,9 @@ const BUSY_TIMEOUT_MS = 30_000;
 const WRITER_SETTINGS = `pragma synchronous = normal; pragma cache_size = -32768;
   pragma wal_autocheckpoint = 8000; pragma journal_size_limit = ${2 ** 26}`;
 
+/** The default cache of 2 MB is less than one search or count of a large archive reads. */
+const READER_SETTINGS = 'pragma query_only = 1; pragma cache_size = -16384';
+
 const SQLITE: Engine = {
   name: 'SQLite',
   limitsKeys: false,
@@ -53,7 +56,7 @@ export function connectSqlite(path: string, access: 'read' | 'write'): Db {
   const database = new Database(path);
   database.exec(`pragma busy_timeout = ${BUSY_TIMEOUT_MS}`);
   // libsql ignores its `readonly` option.
-  database.exec(access === 'read' ? 'pragma query_only = 1' : WRITER_SETTINGS);
+  database.exec(access === 'read' ? READER_SETTINGS : WRITER_SETTINGS);
 
   // Statements are freed only when the event loop turns, so they are reused instead.
   const statements = new Map<string, SqliteStatement>();
