@@ -35,6 +35,7 @@ test('an archive of version 1 opens whole, moves to PostgreSQL, and comes back f
     expect(await moved.get('/export')).toEqual(exported);
     for (const path of [
       '/counts',
+      `/counts?pipeline=${exported.pipelines[0].name}`,
       '/decisions?kept=true',
       '/decisions?q=vm-lo',
       `/pipelines/${exported.pipelines[0].name}`,

@@ -11,15 +11,13 @@ export async function prepareForTeams(db: Db): Promise<void> {
 
   await sql`insert into counts
       (tier, period, value, cluster, scope, outcome, last_step, certainty, pipeline, event_type, zone, evidence, total)
-    select tier || ', coarse', period, value, cluster, scope, outcome, '', '', pipeline, '', zone, '', sum(total)
-    from counts group by tier, period, value, cluster, scope, outcome, pipeline, zone`.execute(db);
+    select tier || ', coarse', period, value, cluster, scope, outcome, '', '', '', '', '', '', sum(total)
+    from counts group by tier, period, value, cluster, scope, outcome`.execute(db);
 
   await sql`create index decisions_by_group on decisions
     ((cluster || scope || outcome || last_step || certainty || pipeline || event_type || zone || evidence), flavor)`.execute(
     db,
   );
-
-  await sql`create index decisions_by_kind on decisions ((subject_kind || ''))`.execute(db);
 
   // Their rows are made again, now with the namespace that decides who sees them.
   await sql`insert into stale_decisions select id from decisions where subject_kind in ('pod', 'intent')
