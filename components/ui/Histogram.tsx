@@ -99,7 +99,7 @@ export function Histogram({
         )}
         {dragged && <ReferenceArea x1={dragged.from} x2={dragged.to} fill="var(--color-accent)" fillOpacity={0.2} />}
       </BarChart>
-      <figcaption className="flex h-6 items-center gap-3 overflow-hidden pl-10 text-xs whitespace-nowrap text-muted *:flex *:items-center *:gap-1">
+      <figcaption className="flex h-6 items-center gap-3 overflow-hidden text-xs lg:pl-10 whitespace-nowrap text-muted *:flex *:items-center *:gap-1">
         {series.map(({ name, fill }) => (
           <span key={name}>
             <i className="size-2 rounded-xs" style={{ background: fill }} />
