@@ -11,7 +11,7 @@ import { summarySchema } from '@/lib/decision/summary';
 import { formatSpan } from '@/lib/explain/words';
 import { ArchiveReach } from '../shell/ArchiveReach';
 import { Limits } from '../shell/Limits';
-import { LIVE, useStatus } from '../shell/status';
+import { LIVE, useMayImport, useStatus } from '../shell/status';
 import { DeadEnd } from '../ui/states';
 
 export function MissingDecision(): ReactNode {
@@ -31,7 +31,7 @@ export function MissingDecision(): ReactNode {
     new Date(Math.max(Date.parse(now) - retentionMs, 0)).toISOString().slice(0, 10),
   );
   const mayBeHidden = useStatus((status) => status.access?.seesEverything === false);
-  const mayImport = useStatus((status) => status.access?.mayImport ?? true);
+  const mayImport = useMayImport();
   const old = day !== null && (day <= cutoffDay || (oldest !== null && day <= oldest.slice(0, 10)));
 
   const unknown = `it is ${mayBeHidden ? 'hidden from you, or ' : ''}unknown here: the link may be from another whyhere, or its import may have been removed`;

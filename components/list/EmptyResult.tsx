@@ -4,7 +4,7 @@ import { toIso } from '@/lib/decision/time';
 import { counted } from '@/lib/explain/words';
 import { ArchiveReach } from '../shell/ArchiveReach';
 import { Limits } from '../shell/Limits';
-import { useStatus } from '../shell/status';
+import { useMayImport, useStatus } from '../shell/status';
 import { ImportButton } from '../shell/uploads';
 import { Time } from '../ui/Time';
 
@@ -18,7 +18,7 @@ interface Props {
 
 export function EmptyResult({ unwatched, clear }: Props): ReactNode {
   const empty = useStatus((status) => status.archive.decisions === 0);
-  const mayImport = useStatus((status) => status.access?.mayImport ?? true);
+  const mayImport = useMayImport();
   const everWatched = useStatus((status) => status.archive.lastWatched !== null);
   return (
     <div className="mx-auto flex max-w-xl flex-col items-start gap-3 px-4 py-14">

@@ -50,3 +50,8 @@ export function useShareableLink(): () => string {
 export function useHasSeveralClusters(): boolean {
   return useStatus((status) => status.clusters.length > 1);
 }
+
+/** Without sign-in, anyone may. */
+export function useMayImport(): boolean {
+  return useStatus((status) => status.access?.mayImport ?? true);
+}

@@ -10,7 +10,7 @@ import { inMiB, LIMITS } from '@/lib/decision/limits';
 import { counted } from '@/lib/explain/words';
 import { listPath } from '../list/url';
 import { Notice } from '../ui/Notice';
-import { useStatus } from './status';
+import { useMayImport } from './status';
 
 const UPLOAD_KEY = ['upload'];
 
@@ -32,7 +32,7 @@ export function useUpload(): (files: FileList | null) => void {
 export function ImportButton(): ReactNode {
   const send = useUpload();
   const picker = useRef<HTMLInputElement>(null);
-  if (!useStatus((status) => status.access?.mayImport ?? true)) return null;
+  if (!useMayImport()) return null;
   return (
     <>
       <button className="button" onClick={() => picker.current?.click()}>

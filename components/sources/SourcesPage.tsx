@@ -1,14 +1,14 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { useStatus } from '../shell/status';
+import { useMayImport } from '../shell/status';
 import { AccessCard } from './AccessCard';
 import { ArchiveCard } from './ArchiveCard';
 import { ClusterCards } from './ClusterCards';
 import { ImportsCard } from './ImportsCard';
 
 export function SourcesPage(): ReactNode {
-  const mayImport = useStatus((status) => status.access?.mayImport ?? true);
+  const mayImport = useMayImport();
   return (
     <div className="page max-w-5xl">
       <h1 className="text-base font-semibold">Sources</h1>
