@@ -1,22 +1,17 @@
-import { compareUtf8 } from '../decision/hosts';
 import type { Node, SchedulingEvent } from '../kube/objects';
 import type { Kind, Objects } from './objects';
 import type { Pod } from '../kube/pod';
 import type { Labels } from '../kube/selectors';
 import type { NodeFeature } from '../nfd/model';
+import type { Host } from './Host';
+import { HostList } from './HostList';
 import { NodeFeatures } from './NodeFeatures';
-import { Occupants, type Room } from './Occupants';
+import { Occupants } from './Occupants';
 import { SetMap } from './SetMap';
-
-/** A node and what is on it. */
-export interface Host {
-  node: Node;
-  room: Room;
-}
 
 /** The objects of one cluster at one moment, indexed for replays. */
 export class Cluster {
-  readonly occupants = new Occupants();
+  readonly occupants: Occupants = new Occupants((nodeName) => this.hostList.forget(nodeName));
   /** Why a kind could not be read from a live cluster. In a file, a kind is simply there or not. */
   readonly unreadable = new Map<Kind, string>();
   /** Reasons to distrust every replay, by what they are about. */
@@ -28,7 +23,7 @@ export class Cluster {
   readonly numaSchedulers = new Set<string>();
   private readonly objects = new Map<Kind, Map<string, Objects[Kind]>>();
   private readonly events = new SetMap<SchedulingEvent>();
-  private sortedNodes: Node[] | undefined;
+  private readonly hostList = new HostList(this.all('Node'), this.occupants);
 
   constructor(readonly origin: 'files' | 'live') {}
 
@@ -63,11 +58,7 @@ export class Cluster {
 
   /** In name order. */
   hosts(createdBy = Infinity): Host[] {
-    this.sortedNodes ??= [...this.all('Node').values()].sort((a, b) => compareUtf8(a.name, b.name));
-    const hosts: Host[] = [];
-    for (const node of this.sortedNodes)
-      if ((node.createdAt ?? -Infinity) <= createdBy) hosts.push({ node, room: this.occupants.roomOn(node.name) });
-    return hosts;
+    return this.hostList.createdBy(createdBy);
   }
 
   nodeOf({ nodeName }: Pick<Pod, 'nodeName'>): Node | undefined {
@@ -84,7 +75,7 @@ export class Cluster {
   }
 
   private index(kind: Kind, object: Objects[Kind], present: boolean): void {
-    if (kind === 'Node') this.sortedNodes = undefined;
+    if (kind === 'Node') this.hostList.forget(object.key);
     if (kind === 'Node')
       for (const name of (object as Node).images.keys()) this.holdingImage.toggle(name, object as Node, present);
     if (kind === 'NodeFeature') this.features.toggle(object as NodeFeature, present);

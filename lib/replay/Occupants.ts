@@ -32,6 +32,8 @@ export class Occupants {
   private readonly rooms = new Map<string, Room>();
   private readonly byNamespace = new Map<string, { pods: Map<Pod, Room>; byLabel: SetMap<Pod> }>();
 
+  constructor(private readonly onChange: (nodeName: string) => void) {}
+
   roomOn(nodeName: string): Room {
     return this.rooms.get(nodeName) ?? VACANT;
   }
@@ -80,6 +82,7 @@ export class Occupants {
     addTo(room.heldForScore, demand.heldForScore, present ? 1 : -1);
     if (room.pods.size > 0) this.rooms.set(nodeName, room);
     else this.rooms.delete(nodeName);
+    this.onChange(nodeName);
 
     const index = this.byNamespace.get(namespace) ?? { pods: new Map(), byLabel: new SetMap() };
     if (present) index.pods.set(pod, room);

@@ -1,5 +1,5 @@
 import type { Replay } from '../decision/replay';
-import type { Host } from './Cluster';
+import { Host } from './Host';
 import type { Attempt, Change } from './plugin';
 import { prepareFilters, type Rejection } from './runFilters';
 
@@ -18,17 +18,21 @@ function costOf({ objections }: Rejection): number {
   return cost;
 }
 
-/** The first few, but not all blocked by the same filters: a hundred like nodes would crowd out every other way. */
-function varied(order: number[], rejections: Rejection[]): number[] {
-  const alike = new Map<string, number>();
-  const chosen = new Set<number>();
-  for (const host of order) {
-    const filters = rejections[host].objections.map(({ step }) => step).join();
-    alike.set(filters, (alike.get(filters) ?? 0) + 1);
-    if (alike.get(filters)! <= MOST_ALIKE && chosen.add(host).size === MOST_TRIED) break;
-  }
-  for (const host of order.slice(0, MOST_TRIED)) if (chosen.size < MOST_TRIED) chosen.add(host);
-  return [...chosen];
+/** The cheapest few, but not all blocked by the same filters: a hundred like nodes would crowd out every other way. */
+function worthTrying(rejections: Rejection[]): number[] {
+  const costs = rejections.map(costOf);
+  const cheapestFirst = (a: number, b: number): number => costs[a] - costs[b] || a - b;
+  const groups = new Map<string, number[]>();
+  rejections.forEach(({ objections }, host) => {
+    let filters = '';
+    for (const { step } of objections) filters += String.fromCharCode(step);
+    const alike = groups.get(filters) ?? [];
+    if (alike.length < MOST_TRIED || costs[host] < costs[alike[MOST_TRIED - 1]])
+      groups.set(filters, [...alike, host].sort(cheapestFirst).slice(0, MOST_TRIED));
+  });
+  const best = (count: number): number[] =>
+    [...groups.values()].flatMap((alike) => alike.slice(0, count)).sort(cheapestFirst);
+  return [...new Set([...best(MOST_ALIKE), ...best(MOST_TRIED)])].slice(0, MOST_TRIED).sort(cheapestFirst);
 }
 
 /** Replays the filters on one node with the changes made. The cluster is left as it was. */
@@ -39,7 +43,7 @@ function judgeWith(attempt: Attempt, position: number, changes: Change[]): Rejec
   const moved = new Set(changes.flatMap((change) => change.without ?? []));
   for (const occupant of moved) cluster.occupants.toggle(occupant, false);
   try {
-    const host: Host = { node, room: cluster.occupants.roomOn(node.name) };
+    const host = new Host(node, cluster.occupants.roomOn(node.name));
     const changed = hosts.with(position, host);
     return prepareFilters({ ...attempt, pod, hosts: changed }).judge(host);
   } finally {
@@ -70,9 +74,7 @@ function changesThatFit(attempt: Attempt, position: number, rejection: Rejection
 
 /** For a Pod that every host rejects: the hosts with the least in the way, and changes that were seen to let it fit. */
 export function findFixes(attempt: Attempt, rejections: Rejection[]): Pick<Replay, 'nearest' | 'fixes'> {
-  const costs = rejections.map(costOf);
-  const cheapestFirst = (a: number, b: number): number => costs[a] - costs[b] || a - b;
-  const order = varied([...costs.keys()].sort(cheapestFirst), rejections).sort(cheapestFirst);
+  const order = worthTrying(rejections);
   const fixes = new Map<string, Replay['fixes'][number]>();
   for (const position of order) {
     const changes = changesThatFit(attempt, position, rejections[position]);

@@ -2,7 +2,8 @@ import type { Node } from '../kube/objects';
 import type { Kind } from './objects';
 import type { BlockerDetail } from '../decision/replay';
 import type { Pod } from '../kube/pod';
-import type { Cluster, Host } from './Cluster';
+import type { Cluster } from './Cluster';
+import type { Host } from './Host';
 import type { Profile } from './profile';
 import type { Roots } from './roots';
 
@@ -16,7 +17,7 @@ export interface Attempt {
   isRewound: boolean;
   roots: Roots;
   /** Pods that wait for this node, and whose room the attempt must leave free. */
-  nominatedOn(node: Node): Pod[];
+  nominatedOn(node: Pick<Node, 'name'>): Pod[];
   /** Says that the result depends on a kind, so that its absence is named. True if the kind is there. */
   needs(kind: Kind, consequence: string): boolean;
 }

@@ -1,4 +1,4 @@
-import type { Host } from './Cluster';
+import type { Host } from './Host';
 import type { Attempt, Blocker, Filter, Plugin } from './plugin';
 import { KNOWN_PLUGINS } from './plugins';
 
@@ -36,15 +36,19 @@ export function prepareFilters(attempt: Attempt): Filtering {
     let objections: Objection[] | undefined;
     for (const { step, refusal, check } of active) {
       const blockers = refusal ? [refusal] : check!(host);
-      if (blockers) for (const blocker of blockers) (objections ??= []).push({ step, blocker });
+      if (!blockers?.length) continue;
+      // Unlike `push`, this leaves no spare room in thousands of short lists.
+      const own = blockers.map((blocker) => ({ step, blocker }));
+      objections = objections?.concat(own) ?? own;
     }
     if (!objections) return null;
     if (refusing) return { step: refusing.step, reasons: [refusing.refusal!.reason!], objections };
-    if (narrowing && !narrowing.only!.has(host.node.name)) {
+    if (narrowing && !narrowing.only!.has(host.name)) {
       const reasons = [`node(s) didn't satisfy plugin(s) [${plugins[narrowing.step].name}]`];
       return { step: narrowing.step, reasons, objections };
     }
-    const [{ step }] = objections;
+    const { step, blocker } = objections[0];
+    if (objections[1]?.step !== step && blocker.reason !== null) return { step, reasons: [blocker.reason], objections };
     const reasons: string[] = [];
     for (const { step: own, blocker } of objections)
       if (own === step && blocker.reason !== null && !reasons.includes(blocker.reason)) reasons.push(blocker.reason);

@@ -43,19 +43,16 @@ function gatherBlockers(stepCount: number, rejections: (Rejection | null)[]): Re
       const { text, cause, rule, room } = blocker;
       const key = cause || room ? JSON.stringify([text, cause, room]) : text;
       const hosts = byStep[step].get(key)?.hosts;
-      if (!hosts)
-        byStep[step].set(key, {
-          step,
-          text,
-          hosts: [host],
-          ...(cause && { cause }),
-          ...(rule !== undefined && { rule }),
-          ...(room && { room }),
-        });
-      else if (hosts.at(-1) !== host) hosts.push(host);
+      if (!hosts) {
+        const entry: Replay['blockers'][number] = { step, text, hosts: [host] };
+        if (cause) entry.cause = cause;
+        if (rule !== undefined) entry.rule = rule;
+        if (room) entry.room = room;
+        byStep[step].set(key, entry);
+      } else if (hosts.at(-1) !== host) hosts.push(host);
     }
   });
-  return byStep.flatMap((blockers) => [...blockers.values()]);
+  return ([] as Replay['blockers']).concat(...byStep.map((blockers) => [...blockers.values()]));
 }
 
 function parametersOf(name: string, { fit }: Profile): Step['parameters'] {
@@ -101,7 +98,7 @@ export function runPlugins(attempt: Attempt): Run {
   const { steps, stepsNotRun, totals } = runScorers(attempt, feasible);
   const { length } = rejections;
   return {
-    hosts: attempt.hosts.map(({ node }) => node.name),
+    hosts: attempt.hosts.map(({ name }) => name),
     input: feasible.length > 1 ? new Float64Array(length) : unknownColumn(length),
     steps: [...filterSteps(plugins, rejections), ...steps],
     stepsNotRun,

@@ -23,8 +23,8 @@ export const ImageLocality: Plugin = {
           bytesOn.set(node, (bytesOn.get(node) ?? 0) + Math.trunc(images.get(name)! * (holders.length / hosts.length)));
       }
       const most = MOST_BYTES_A_CONTAINER * Math.max(pod.images.length, 1);
-      return feasible.map(({ node }) =>
-        percent(Math.min(Math.max(bytesOn.get(node.name) ?? 0, LEAST_BYTES), most) - LEAST_BYTES, most - LEAST_BYTES),
+      return feasible.map(({ name }) =>
+        percent(Math.min(Math.max(bytesOn.get(name) ?? 0, LEAST_BYTES), most) - LEAST_BYTES, most - LEAST_BYTES),
       );
     },
   },

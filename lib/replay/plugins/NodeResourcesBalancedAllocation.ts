@@ -19,11 +19,11 @@ export const NodeResourcesBalancedAllocation: Plugin = {
         .map((name) => ({ name, own: pod.demand.requested.get(name) ?? 0 }))
         .filter(({ name, own }) => countsFor(name, own));
       if (wanted.every(({ own }) => own === 0)) return { skipped: 'the Pod requests nothing that is balanced' };
-      return feasible.map(({ node, room }) => {
+      return feasible.map((host) => {
         const shares: number[] = [];
         for (const { name, own } of wanted) {
-          const total = node.allocatable.get(name) ?? 0;
-          if (total > 0) shares.push(Math.min((own + (room.held.get(name) ?? 0)) / total, 1));
+          const total = host.allocatable(name);
+          if (total > 0) shares.push(Math.min((own + host.held(name)) / total, 1));
         }
         return Math.trunc((1 - deviationOf(shares)) * 100);
       });

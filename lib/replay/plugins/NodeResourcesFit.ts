@@ -1,7 +1,7 @@
 import { describeShortage, formatAmount, resourceLabel } from '../../kube/amounts';
 import type { Pod } from '../../kube/pod';
-import type { Host } from '../Cluster';
-import { moving, namePods, percent, type Blocker, type Change, type Plugin } from '../plugin';
+import type { Host } from '../Host';
+import { moving, namePods, percent, type Attempt, type Blocker, type Change, type Plugin } from '../plugin';
 import type { Profile } from '../profile';
 
 const BUILT_IN = ['cpu', 'memory', 'ephemeral-storage'];
@@ -50,22 +50,32 @@ function lowering({ demand }: Pod, resource: string, from: number, free: number)
   };
 }
 
-function shortOf(pod: Pod, host: Host, resource: string, needed: number, free: number, waiting: Pod[]): Blocker {
-  const total = host.node.allocatable.get(resource) ?? 0;
-  const kept = waiting.length > 0 ? `, with room kept for nominated ${namePods(waiting)}` : '';
+type Shortage = (host: Host, free: number, waiting: Pod[]) => Blocker;
+
+function shortageOf({ pod, roots }: Attempt, resource: string, needed: number): Shortage {
   const reason = `Insufficient ${resource}`;
-  if (total === 0)
-    return { reason, text: `needs ${formatAmount(resource, needed)} ${resource}, and the node has none` };
-  const text = `${describeShortage(resource, needed, free)} of ${formatAmount(resource, total)}${kept}`;
-  // Cutting a request by more than half is seldom an option, unless the node could never hold it.
-  if (free > 0 && (free >= needed / 2 || needed > total))
-    return { reason, text, cost: (2 * (needed - free)) / needed, change: () => lowering(pod, resource, needed, free) };
+  const lacking = `needs ${formatAmount(resource, needed)} ${resource}, and the node has none`;
   const sizeOf = ({ demand }: Pod): number => demand.held.get(resource) ?? 0;
-  return {
-    reason,
-    text,
-    cost: 3 - Math.max(free, 0) / needed,
-    change: () => chooseToMove(host, needed - free, sizeOf),
+  return (host, free, waiting) => {
+    const total = host.allocatable(resource);
+    if (total === 0) return Object.assign({ reason, text: lacking }, roots.ofResource(resource, host.node));
+    const kept = waiting.length > 0 ? `, with room kept for nominated ${namePods(waiting)}` : '';
+    // Joined, because a template would keep its parts alive as well.
+    const text = [describeShortage(resource, needed, free), ' of ', formatAmount(resource, total), kept].join('');
+    // Cutting a request by more than half is seldom an option, unless the node could never hold it.
+    if (free > 0 && (free >= needed / 2 || needed > total))
+      return {
+        reason,
+        text,
+        cost: (2 * (needed - free)) / needed,
+        change: () => lowering(pod, resource, needed, free),
+      };
+    return {
+      reason,
+      text,
+      cost: 3 - Math.max(free, 0) / needed,
+      change: () => chooseToMove(host, needed - free, sizeOf),
+    };
   };
 }
 
@@ -87,15 +97,16 @@ function onShape(shape: Profile['fit']['shape'], utilization: number): number {
   return from.score * 10 + Math.trunc(rise / (to.utilization - from.utilization));
 }
 
-function scoreOf({ strategy, resources, shape }: Profile['fit'], { demand }: Pod, { node, room }: Host): number {
+type Wanted = Profile['fit']['resources'][number] & { own: number };
+
+function scoreOf({ strategy, shape }: Profile['fit'], wanted: Wanted[], host: Host): number {
   const followsShape = strategy === 'RequestedToCapacityRatio';
   let sum = 0;
   let weights = 0;
-  for (const { name, weight } of resources) {
-    const total = node.allocatable.get(name) ?? 0;
-    const own = demand.requestedForScore.get(name) ?? 0;
-    if (total === 0 || !countsFor(name, own)) continue;
-    const used = Math.min(own + (room.heldForScore.get(name) ?? 0), total);
+  for (const { name, weight, own } of wanted) {
+    const total = host.allocatable(name);
+    if (total === 0) continue;
+    const used = Math.min(own + host.heldForScore(name), total);
     const share = percent(strategy === 'LeastAllocated' ? total - used : used, total);
     const part = followsShape ? onShape(shape, share) : share;
     if (followsShape && part === 0) continue;
@@ -109,23 +120,20 @@ export const NodeResourcesFit: Plugin = {
   name: 'NodeResourcesFit',
   filter: {
     description: "Rejects nodes without room for the Pod's requests. Requests count, not actual use.",
-    prepare({ pod, profile, nominatedOn, roots }) {
-      const wanted = [...pod.demand.requested].filter(
-        ([resource, amount]) => amount > 0 && countsFor(resource, amount) && !isIgnored(resource, profile.fit),
-      );
+    prepare(attempt) {
+      const { pod, profile, nominatedOn } = attempt;
+      const wanted = [...pod.demand.requested]
+        .filter(([resource, amount]) => amount > 0 && countsFor(resource, amount) && !isIgnored(resource, profile.fit))
+        .map(([resource, needed]) => ({ resource, needed, shortage: shortageOf(attempt, resource, needed) }));
       return {
         check(host) {
-          const { node, room } = host;
-          const waiting = nominatedOn(node);
-          const count = room.pods.size + waiting.length;
-          const limit = node.allocatable.get('pods') ?? 0;
-          let blockers = count < limit ? null : [tooMany(host, count, limit)];
-          for (const [resource, needed] of wanted) {
-            let free = (node.allocatable.get(resource) ?? 0) - (room.held.get(resource) ?? 0);
+          const waiting = nominatedOn(host);
+          const count = host.podCount + waiting.length;
+          let blockers = count < host.podLimit ? null : [tooMany(host, count, host.podLimit)];
+          for (const { resource, needed, shortage } of wanted) {
+            let free = host.allocatable(resource) - host.held(resource);
             for (const { demand } of waiting) free -= demand.held.get(resource) ?? 0;
-            if (needed <= free) continue;
-            const root = node.allocatable.get(resource) ? undefined : roots.ofResource(resource, node);
-            (blockers ??= []).push(Object.assign(shortOf(pod, host, resource, needed, free, waiting), root));
+            if (needed > free) blockers = [...(blockers ?? []), shortage(host, free, waiting)];
           }
           return blockers;
         },
@@ -135,6 +143,11 @@ export const NodeResourcesFit: Plugin = {
   scorer: {
     description: 'Scores nodes by how much of their resources would be requested. By default, the emptier the better.',
     weight: 1,
-    score: ({ pod, profile }, feasible) => feasible.map((host) => scoreOf(profile.fit, pod, host)),
+    score({ pod, profile: { fit } }, feasible) {
+      const wanted = fit.resources
+        .map(({ name, weight }) => ({ name, weight, own: pod.demand.requestedForScore.get(name) ?? 0 }))
+        .filter(({ name, own }) => countsFor(name, own));
+      return feasible.map((host) => scoreOf(fit, wanted, host));
+    },
   },
 };

@@ -1,7 +1,8 @@
-import { HOSTNAME_LABEL, type Node } from '../../kube/objects';
+import { HOSTNAME_LABEL } from '../../kube/objects';
 import type { Pod, SpreadConstraint } from '../../kube/pod';
 import { describeSelector, matches, type Requirement } from '../../kube/selectors';
 import { repels } from '../../kube/taints';
+import type { Host } from '../Host';
 import { largest, firstOfAll, percent, smallest, type Attempt, type Blocker, type Check, type Plugin } from '../plugin';
 import { meetsNodeAffinity } from './NodeAffinity';
 
@@ -42,17 +43,18 @@ function countByDomain(attempt: Attempt, constraint: SpreadConstraint, keys: str
   const { pod, hosts } = attempt;
   const onNode = countByNode(attempt, constraint);
   const counts = new Map<string, number>();
-  for (const { node } of hosts) {
-    if (!hasKeys(node, keys) || (constraint.honoursAffinity && !meetsNodeAffinity(pod, node))) continue;
+  for (const host of hosts) {
+    const { node } = host;
+    if (!hasKeys(host, keys) || (constraint.honoursAffinity && !meetsNodeAffinity(pod, node))) continue;
     if (constraint.honoursTaints && node.taints.some((taint) => repels(taint, pod.tolerations))) continue;
-    const domain = node.labels.get(constraint.topologyKey) ?? '';
-    counts.set(domain, (counts.get(domain) ?? 0) + (onNode.get(node.name) ?? 0));
+    const domain = host.label(constraint.topologyKey) ?? '';
+    counts.set(domain, (counts.get(domain) ?? 0) + (onNode.get(host.name) ?? 0));
   }
   return counts;
 }
 
-function hasKeys({ labels }: Node, keys: string[]): boolean {
-  return keys.every((key) => labels.has(key));
+function hasKeys(host: Host, keys: string[]): boolean {
+  return keys.every((key) => host.label(key) !== undefined);
 }
 
 function editing(constraint: SpreadConstraint, text: string, edit: Partial<SpreadConstraint>): Blocker['change'] {
@@ -115,14 +117,14 @@ export const PodTopologySpread: Plugin = {
       if (constraints.length === 0) return { skipped: 'no ScheduleAnyway or default constraint applies' };
       const isBuiltIn = attempt.pod.spread.length === 0 && attempt.profile.defaultSpread.builtIn;
       const keys = isBuiltIn ? [] : constraints.map(({ topologyKey }) => topologyKey);
-      const nodes = feasible.map(({ node }) => node).filter((node) => hasKeys(node, keys));
+      const nodes = feasible.filter((host) => hasKeys(host, keys));
 
       const crowding = new Float64Array(nodes.length);
       for (const constraint of constraints) {
         const { topologyKey, maxSkew } = constraint;
         const perNode = topologyKey === HOSTNAME_LABEL;
         const counts = perNode ? countByNode(attempt, constraint) : countByDomain(attempt, constraint, keys);
-        const domains = nodes.map(({ labels }) => labels.get(topologyKey));
+        const domains = nodes.map((host) => host.label(topologyKey));
         const weight = Math.log((perNode ? nodes.length : new Set(domains.map((domain) => domain ?? '')).size) + 2);
         domains.forEach((domain, at) => {
           if (domain !== undefined)
@@ -132,8 +134,8 @@ export const PodTopologySpread: Plugin = {
       const raw = Array.from(crowding, Math.round);
       const [least, most] = [smallest(raw), largest(raw)];
       let next = 0;
-      return feasible.map(({ node }) => {
-        if (node !== nodes[next]) return 0;
+      return feasible.map((host) => {
+        if (host !== nodes[next]) return 0;
         const own = raw[next++];
         return most === 0 ? 100 : percent(most + least - own, most);
       });
