@@ -18,29 +18,62 @@ const GROUP_KEY = sql.raw(`(${GROUP_COLUMNS.join(' || ')})`);
 /** `decisions_by_kind` is on an expression, so that no query about one subject is lured to it. */
 const KIND_KEY = sql.raw(`(subject_kind || '')`);
 const COMMON_FROM = 5000;
+/** With fewer than one match in this many rows, it pays to ask the search index which of the newest to read. */
+const SPARSE_FROM = 20;
 const ARCHIVED = sql`(select sum(total) from counts where tier = ${sql.lit(coarse(TIERS.groups).name)} and period = ${sql.lit(ALL_TIME)})`;
 
-async function isRare(db: Db, matches: RawBuilder<unknown>, wanted: number, cost: number): Promise<boolean> {
-  const query = sql<{
-    found: number | null;
-    archived: number | null;
-  }>`select (${matches}) as found, ${ARCHIVED} as archived`;
-  const [{ found, archived }] = (await query.execute(db)).rows;
-  return (found ?? 0) * cost < (archived ?? 0) * Math.min(wanted / (found ?? 0), 1);
+interface Estimate {
+  found: number;
+  archived: number;
+}
+
+async function estimate(db: Db, matches: RawBuilder<unknown>): Promise<Estimate> {
+  const query = sql<Estimate>`select coalesce((${matches}), 0) as found, coalesce(${ARCHIVED}, 0) as archived`;
+  return (await query.execute(db)).rows[0];
+}
+
+/** How many decisions are read, from the newest on, until enough have matched. */
+function rowsToRead({ found, archived }: Estimate, wanted: number): number {
+  return archived * Math.min(wanted / found, 1);
+}
+
+function isRare(matches: Estimate, wanted: number, cost: number): boolean {
+  return matches.found * cost < rowsToRead(matches, wanted);
+}
+
+async function estimateHits(db: Db, terms: string[]): Promise<Estimate[]> {
+  const shares = terms.map(
+    (term, at) =>
+      sql`avg(case when ${engineOf(db).contains('search_text', term)} then 1.0 else 0.0 end) as ${sql.ref(String(at))}`,
+  );
+  const sampleUpTo = (last: RawBuilder<unknown>): RawBuilder<unknown> =>
+    sql`select ${sql.join(shares)}, ${ARCHIVED} as archived
+      from (select search_text from decisions where seq <= ${last} order by seq desc limit ${sql.lit(SAMPLE)}) as sample`;
+  const [first, last] = [sql`(select min(seq) from decisions)`, sql`(select max(seq) from decisions)`];
+  // Two samples, because a workload that has just been retried looks common among the newest.
+  const query = sql<
+    Record<string, number | null>
+  >`${sampleUpTo(last)} union all ${sampleUpTo(sql`(${first} + ${last}) / 2`)}`;
+  const [newer, older] = (await query.execute(db)).rows;
+  const archived = newer.archived ?? 0;
+  return terms.map((_, at) => ({
+    archived,
+    found: newer[at] && older[at] ? ((newer[at] + older[at]) / 2) * archived : 0,
+  }));
 }
 
 export async function searchShortcut(db: Db, whole: string, wanted: number): Promise<Expression<SqlBool> | null> {
   if ([...whole].length < 3) return null;
-  const term = [...whole].slice(-SEARCHED_CHARACTERS).join('');
-  const { contains, isAmong, searchHits } = engineOf(db);
-  const shareUpTo = (last: RawBuilder<unknown>): RawBuilder<unknown> =>
-    sql`select avg(case when ${contains('search_text', term)} then 1.0 else 0.0 end) as share
-      from (select search_text from decisions where seq <= ${last} order by seq desc limit ${sql.lit(SAMPLE)}) as sample`;
-  const [first, last] = [sql`(select min(seq) from decisions)`, sql`(select max(seq) from decisions)`];
-  // Two samples, because a workload that has just been retried looks common among the newest.
-  const estimate = sql`select case when min(share) > 0 then avg(share) else 0 end * ${ARCHIVED}
-    from (${shareUpTo(last)} union all ${shareUpTo(sql`(${first} + ${last}) / 2`)}) as samples`;
-  return (await isRare(db, estimate, wanted, LOOKUP_COST.rows)) ? isAmong(sql`seq`, searchHits(term)) : null;
+  const { isAmong, searchHits, mayHold } = engineOf(db);
+  const ending = [...whole].slice(-SEARCHED_CHARACTERS).join('');
+  const [hits, wholeHits = hits] = await estimateHits(db, [...new Set([ending, whole])]);
+  if (isRare(hits, wanted, LOOKUP_COST.rows)) return isAmong(sql`seq`, searchHits(ending));
+  // Many names end alike, as in `postgres-0`.
+  if (isRare(wholeHits, wanted, LOOKUP_COST.rows)) return isAmong(sql`seq`, searchHits(whole));
+  const rows = Math.ceil(rowsToRead(hits, wanted));
+  return mayHold && rows > wanted * SPARSE_FROM
+    ? mayHold(ending, sql`(select max(seq) - cast(${2 * rows} as integer) from decisions)`)
+    : null;
 }
 
 /** The all-time counts say which combinations of the group columns match, and how often. */
@@ -50,7 +83,7 @@ export async function groupShortcut(db: Db, filter: Filter, wanted: number): Pro
   const flavors = filter.flavor?.length ? sql.join(filter.flavor) : null;
   const groups = sql`from counts where tier = ${(flavors ? TIERS.flavor : TIERS.groups).name} and period = ${ALL_TIME}
     and ${flavors ? sql`value in (${flavors})` : sql`1 = 1`} and ${facetConditions(db, { ...filter, flavor: [] })}`;
-  if (!(await isRare(db, sql`select sum(total) ${groups}`, wanted, LOOKUP_COST.entries))) return null;
+  if (!isRare(await estimate(db, sql`select sum(total) ${groups}`), wanted, LOOKUP_COST.entries)) return null;
   const members = sql`select seq from decisions where ${isAmong(GROUP_KEY, sql`select ${GROUP_KEY} ${groups}`)}
     and ${flavors ? sql`flavor in (${flavors})` : sql`1 = 1`}`;
   return isAmong(sql`seq`, members);
@@ -58,7 +91,7 @@ export async function groupShortcut(db: Db, filter: Filter, wanted: number): Pro
 
 export async function kindShortcut(db: Db, kind: string, wanted: number): Promise<Expression<SqlBool> | null> {
   const members = sql`select seq from decisions where ${KIND_KEY} = ${kind}`;
-  const estimate = sql`select case when count(*) < ${sql.lit(COMMON_FROM)} then count(*) else ${ARCHIVED} end
+  const found = sql`select case when count(*) < ${sql.lit(COMMON_FROM)} then count(*) else ${ARCHIVED} end
     from (${members} limit ${sql.lit(COMMON_FROM)}) as first_members`;
-  return (await isRare(db, estimate, wanted, LOOKUP_COST.rows)) ? engineOf(db).isAmong(sql`seq`, members) : null;
+  return isRare(await estimate(db, found), wanted, LOOKUP_COST.rows) ? engineOf(db).isAmong(sql`seq`, members) : null;
 }

@@ -22,7 +22,7 @@ it('rare and common filters and searches, under any rights, give exactly the row
       flavor: { name: number % 89 === 0 ? 'rare' : 'usual' },
     }),
     id: `d${number}`,
-    subject: { kind: 'vm', id: `a-long_prefix%-${number}-and-a-long-suffix` },
+    subject: { kind: 'vm', id: `${number % 29 === 0 ? 'sparse' : 'a'}-long_prefix%-${number}-and-a-long-suffix` },
     cluster: CLUSTERS[number % 3] || null,
     namespace: [null, ...NAMESPACES][Math.floor(number / 5) % 3],
   })).reverse();
@@ -36,7 +36,17 @@ it('rare and common filters and searches, under any rights, give exactly the row
     });
   const rights = fc.subarray(CLUSTERS).chain((clusters) => fc.tuple(...clusters.map(grant)));
   const choice = fc.subarray(['rare', 'usual', 'none']);
-  const q = fc.constantFrom('', 'G_P', '%-12', '-123-and-a-long-suffix', '-7', 'long_x', 'g%s');
+  const q = fc.constantFrom(
+    '',
+    'G_P',
+    '%-12',
+    '-123-and-a-long-suffix',
+    '-7',
+    'long_x',
+    'g%s',
+    'sparse',
+    'sparse-long_prefix',
+  );
 
   await fc.assert(
     fc.asyncProperty(rights, fc.record({ zone: choice, flavor: choice, q }), async (visibility, filter) => {
