@@ -4,7 +4,6 @@ import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { loopsSchema } from '@/lib/api/fleet';
 import { subjectPath, withQuery } from '@/lib/api/paths';
-import type { Counts } from '@/lib/api/responses';
 import { outcomeLabel, subjectLabel } from '@/lib/explain/labels';
 import { counted, formatCount } from '@/lib/explain/words';
 import { FACET_TITLES } from '../list/facetLabels';
@@ -17,16 +16,11 @@ import { Loaded } from '../ui/Loaded';
 import { RangePage, useRange } from '../ui/RangePage';
 import { Shares } from '../ui/Shares';
 import { Time } from '../ui/Time';
+import { otherFailures, summarise } from './summarise';
 
 const CAUSES_CHARTED = 6;
 const VALUES_SHOWN = 5;
 const NO_HOST = ['no-host'];
-
-function summarise({ total, facets }: Counts): string {
-  const [top] = facets.lastStep.values;
-  if (total === 0) return 'No decision of this time range was left without a host.';
-  return `${counted(total, 'decision was', 'decisions were')} left without a host${top ? `; in ${formatCount(top.count)}, ${top.value} removed the last ones` : ''}.`;
-}
 
 export function FailuresPage(): ReactNode {
   const [range] = useRange();
@@ -37,9 +31,7 @@ export function FailuresPage(): ReactNode {
         {(data) => {
           const steps = data.facets.lastStep.values;
           const unrecorded = data.total - steps.reduce((sum, { count }) => sum + count, 0);
-          const others = data.facets.outcome.values.filter(
-            ({ value }) => value === 'no-candidates' || value === 'error',
-          );
+          const others = otherFailures(data);
           const rows = [
             ...steps.map(({ value, count }) => ({ name: value, count, href: listPath({ ...range, lastStep: value }) })),
             ...(unrecorded > 0

@@ -40,7 +40,7 @@ export function Histogram({
   const { ticks, format } = ticksBetween(start, end);
   const timeAt = ({ activeTooltipIndex }: MouseHandlerDataParam): number | undefined =>
     buckets[Number(activeTooltipIndex ?? NaN)]?.from;
-  const series = SERIES.filter(({ key }) => key !== 'other' || buckets.some(({ other }) => other > 0));
+  const series = SERIES.filter(({ key }) => key === 'failed' || buckets.some((bucket) => bucket[key] > 0));
   const dragged = drag && { from: Math.min(...drag), to: Math.max(...drag) + bucketMs };
   const extend = (time: number | undefined, anchor: number | undefined): void => {
     if (time !== undefined && anchor !== undefined) setDrag([anchor, time]);
