@@ -3,7 +3,7 @@ import type { Filter } from '../decision/filter';
 import { DAY } from '../decision/time';
 import { chosenColumns, facetConditions } from './conditions';
 import { MATCH_CAP, newestFirst, selectMatches } from './matching';
-import { ALL_TIME, coarse, COARSE_COLUMNS, type Tier } from './rollup';
+import { ALL_TIME, bare, BARE_COLUMNS, coarse, COARSE_COLUMNS, type Tier } from './rollup';
 import { GROUP_COLUMNS, type Db } from './tables';
 
 /** A whole number of days, beyond any date. */
@@ -26,9 +26,12 @@ export function isRolledUp({
   return !(q || kept || host?.length || flavor?.length) && unrolled.every((value) => value === undefined);
 }
 
-/** For a count by the tier's value or by outcome. */
-export function coarsestFor(filter: Filter, tier: Tier): Tier {
-  return chosenColumns(filter).every((column) => COARSE_COLUMNS.includes(column)) ? coarse(tier) : tier;
+/** For a count by the tier's value, and by one group column. */
+export function coarsestFor(filter: Filter, tier: Tier, by = 'outcome'): Tier {
+  const isKeptBy = (columns: readonly string[]): boolean =>
+    [by, ...chosenColumns(filter)].every((column) => columns.includes(column));
+  if (tier.column !== null && isKeptBy(BARE_COLUMNS)) return bare(tier);
+  return isKeptBy(COARSE_COLUMNS) ? coarse(tier) : tier;
 }
 
 const GROUPS = sql.join(GROUP_COLUMNS.map((column) => sql.ref(column)));

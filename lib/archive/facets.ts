@@ -36,9 +36,13 @@ async function countGroups(db: Db, filter: Filter): Promise<GroupCount[]> {
   return (await query.execute(db)).rows;
 }
 
-async function countColumn(db: Db, filter: Filter, column: 'winner' | 'flavor'): Promise<ValueCount[]> {
-  const { source } = await sourceOf(db, filter, coarsestFor(filter, TIERS[column]));
-  const query = sql<ValueCount>`select value, sum(total) as count from ${source} as matches where value <> '' group by value having sum(total) > 0`;
+async function countColumn(db: Db, filter: Filter, column: (typeof FACET_COLUMNS)[Facet]): Promise<ValueCount[]> {
+  const hasTier = column === 'winner' || column === 'flavor';
+  const tier = hasTier ? coarsestFor(filter, TIERS[column]) : coarsestFor(filter, TIERS.groups, column);
+  const value = sql.ref(`matches.${hasTier ? 'value' : column}`);
+  const { source } = await sourceOf(db, filter, tier);
+  const query = sql<ValueCount>`select ${value} as value, sum(total) as count from ${source} as matches
+    where ${value} <> '' group by 1 having sum(total) > 0`;
   return (await query.execute(db)).rows;
 }
 
@@ -64,8 +68,9 @@ export async function countValues(
 ): Promise<ValueCount[]> {
   const column = FACET_COLUMNS[facet];
   if (column === 'winner' || column === 'flavor') return known[column] ?? countColumn(db, filter, column);
+  if (!known.groups) return countColumn(db, filter, column);
   const counts = new Map<string, number>();
-  for (const group of known.groups ?? (await countGroups(db, filter))) {
+  for (const group of known.groups) {
     if (group[column] !== '') counts.set(group[column], (counts.get(group[column]) ?? 0) + group.count);
   }
   return [...counts].map(([value, count]) => ({ value, count }));

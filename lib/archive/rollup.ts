@@ -31,8 +31,17 @@ export function coarse(tier: Tier): Tier {
   return { ...tier, name: `${tier.name}, coarse`, finer: tier.finer && coarse(tier.finer) };
 }
 
+/** With many values, even a coarse tier is large. These serve a list that is narrowed by little more than time. */
+export const BARE_COLUMNS: readonly string[] = ['cluster', 'scope', 'outcome'];
+
+export function bare(tier: Tier): Tier {
+  const name = `${tier.name}, bare`;
+  return { ...tier, name, finer: { ...tier, name: `${name}, finer`, period: 3 * HOUR } };
+}
+
 const FINE_TIERS: Tier[] = Object.values(TIERS);
 const COARSE_TIERS = FINE_TIERS.map(coarse);
+const BARE_TIERS = [TIERS.winner, TIERS.flavor].map(bare).flatMap((tier) => [tier, tier.finer!]);
 const KEY = ['tier', 'period', 'value', ...GROUP_COLUMNS] as const;
 
 /** Runs in the transaction that changes the rows, so the counts never disagree with them. */
@@ -57,6 +66,7 @@ export async function correctCounts(tx: Db, removed: DecisionRow[], added: Decis
   const count = (row: DecisionRow, change: number): void => {
     countIn(FINE_TIERS, GROUP_COLUMNS, row, change);
     countIn(COARSE_TIERS, COARSE_COLUMNS, row, change);
+    countIn(BARE_TIERS, BARE_COLUMNS, row, change);
   };
   for (const row of removed) count(row, -1);
   for (const row of added) count(row, 1);
