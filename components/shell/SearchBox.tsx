@@ -5,12 +5,15 @@ import { listPath, useListUrl } from '../list/url';
 import { Key } from '../ui/Key';
 import { useShortcut } from '../ui/useShortcut';
 
-/** Waits for the rows of this very search, or a quick second Enter would open a row of the previous one. */
-function focusFirstResult(box: HTMLInputElement, text: string): void {
-  if (box.value !== text || document.activeElement !== box) return;
-  const results = document.querySelector<HTMLElement>('[data-results-for]');
-  if (results?.dataset.resultsFor === text) results.querySelector<HTMLElement>('[data-row]')?.focus();
-  else requestAnimationFrame(() => focusFirstResult(box, text));
+/** Waits for the rows of this very search. Gives nothing if there are none, or if the reader has moved on. */
+async function firstResult(box: HTMLInputElement): Promise<HTMLElement | null> {
+  const text = box.value;
+  while (box.value === text && document.activeElement === box) {
+    const results = document.querySelector<HTMLElement>('[data-results-for]');
+    if (results?.dataset.resultsFor === text) return results.querySelector<HTMLElement>('[data-row]');
+    await new Promise(requestAnimationFrame);
+  }
+  return null;
 }
 
 /** On the list it filters as you type. Anywhere else, Enter opens the list. */
@@ -20,6 +23,7 @@ export function SearchBox(): ReactNode {
   const [{ q }, setUrl] = useListUrl();
   const [draft, setDraft] = useState('');
   const input = useRef<HTMLInputElement>(null);
+  const awaited = useRef<{ text: string; opens: boolean }>(null);
   useShortcut(['/'], () => {
     input.current?.focus();
     input.current?.select();
@@ -29,9 +33,22 @@ export function SearchBox(): ReactNode {
     if (onList) void setUrl({ q: text || null, missed: null }, { history: q ? 'replace' : 'push' });
     else setDraft(text);
   };
+  // Enter moves to the first result and a second one opens it, even if both come before the results do.
+  const goToFirstResult = async (box: HTMLInputElement): Promise<void> => {
+    if (awaited.current?.text === box.value) {
+      awaited.current.opens = true;
+      return;
+    }
+    const wish = { text: box.value, opens: false };
+    awaited.current = wish;
+    const row = await firstResult(box);
+    if (awaited.current === wish) awaited.current = null;
+    row?.focus();
+    if (wish.opens) row?.click();
+  };
   const submit = (event: FormEvent): void => {
     event.preventDefault();
-    if (onList) return focusFirstResult(input.current!, input.current!.value);
+    if (onList) return void goToFirstResult(input.current!);
     router.push(listPath({ q: draft }));
     setDraft('');
   };

@@ -75,6 +75,21 @@ test('Back returns to the row, and Enter waits for the results of what was paste
   await expect(page.locator('[data-row]:focus')).toContainText('vm-17');
 });
 
+test('a second Enter opens the first result, however slow the search', async ({ page, serve, file }) => {
+  await open(page, (await serve([file('many.json', manyVms(60))])).url);
+  await expect(rowsOf(page).first()).toBeVisible();
+  let answer;
+  const held = new Promise((resolve) => (answer = resolve));
+  await page.route('**/api/v1/decisions?*', (route) => held.then(() => route.continue()));
+
+  await page.keyboard.press('/');
+  await page.keyboard.insertText('vm-17');
+  await page.keyboard.press('Enter');
+  await page.keyboard.press('Enter');
+  answer();
+  await expect(page.getByRole('heading', { level: 1 })).toContainText('vm-17');
+});
+
 test('a miss says what the archive can know', async ({ page, serve, file }) => {
   const { url } = await serve([file('fleet.json', FLEET)]);
   await page.goto(`${url}/go/no/such/vm`);
