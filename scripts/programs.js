@@ -21,7 +21,8 @@ export function findProgram(name) {
 
 export async function findChromium() {
   const { chromium } = await import('@playwright/test');
-  const installed = ['chromium', 'chromium-browser', 'google-chrome'].map(findProgram);
+  // The headless shell comes first: it does not build a browser's own interface for every test.
+  const installed = ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome'].map(findProgram);
   return [process.env.WHYHERE_CHROMIUM, ...installed, chromium.executablePath()].find(
     (path) => path && existsSync(path),
   );
@@ -43,7 +44,8 @@ export function installDebianPackage(name) {
 
 /** Installs what the browser and cluster tests need. Returns a line for each thing that could not be installed. */
 export async function installPrograms() {
-  if (!(await findChromium()) && !installDebianPackage('chromium')) succeeds('playwright', ['install', 'chromium']);
+  if (!(await findChromium()) && !installDebianPackage('chromium-headless-shell'))
+    succeeds('playwright', ['install', 'chromium']);
 
   const missing = [];
   if (!(await findChromium())) {
